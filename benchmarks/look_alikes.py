@@ -7,8 +7,8 @@ from pathlib import Path
 
 import alignprompt
 from alignprompt import Ontology, defaults
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.hierarchy import row_of
-from alignprompt.ontology.ontology import ClassRecord
 from benchmarks.common import DATA, loaded, show
 
 OPPOSITES = {"Increased": "Decreased", "Hyper": "Hypo", "Left": "Right"}
@@ -78,7 +78,7 @@ def _label_pairs(source: Ontology, target: Ontology, model: str) -> set[tuple[st
 
 def _listed(names: Iterable[Named], origin: str) -> Ontology:
     records = {
-        f"urn:{origin}:{number:04}": ClassRecord(label, synonyms=[("exact", synonym)] if synonym else [])
+        f"urn:{origin}:{number:04}": EntityRecord(label, synonyms=[("exact", synonym)] if synonym else [])
         for number, (label, synonym) in enumerate(names)
     }
     return Ontology.from_records(records, origin)
@@ -87,7 +87,7 @@ def _listed(names: Iterable[Named], origin: str) -> Ontology:
 def _rebuilt(ontology: Ontology, iris: dict[int, str]) -> Ontology:
     """Return some of the classes, under these IRIs."""
     records = {
-        iri: ClassRecord(
+        iri: EntityRecord(
             ontology.labels[number],
             synonyms=[(scope, text) for scope, texts in ontology.synonyms.items() for text in texts[number]],
             parents=[iris[parent] for parent in row_of(ontology.is_a.parents, number) if parent in iris],

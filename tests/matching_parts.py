@@ -3,7 +3,8 @@
 from alignprompt.matching.matcher import Matcher
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.problem import Problem
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.settings.matching import MatchOptions
 
 TREES = ["oak", "birch", "willow", "maple", "alder", "hazel", "poplar", "spruce"]
@@ -17,7 +18,7 @@ def listed(*classes, parents=None, origin="list"):
         label, *others = text.split("|")
         synonyms = [("related", name[1:]) if name.startswith("~") else ("exact", name) for name in others]
         above = [iris[parents[label]]] if label in (parents or {}) else []
-        records[f"urn:{origin}:c{number:04}"] = ClassRecord(label, synonyms=synonyms, parents=above)
+        records[f"urn:{origin}:c{number:04}"] = EntityRecord(label, synonyms=synonyms, parents=above)
     return Ontology.from_records(records, origin)
 
 

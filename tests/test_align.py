@@ -18,7 +18,8 @@ from alignprompt.mappings.candidate_lists import read_candidate_lists
 from alignprompt.matching.evidence import explained_mappings
 from alignprompt.matching.matcher import Matcher
 from alignprompt.matching.problem import Problem
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.settings.matching import MatchOptions
 
 TRUTH = pairs_of(alignprompt.read_mappings(REFERENCE))
@@ -126,7 +127,7 @@ def test_a_mapping_that_inverts_the_hierarchy_is_dropped():
 
 classes = st.lists(
     st.builds(
-        ClassRecord,
+        EntityRecord,
         label=st.none() | st.text("ab -1é", max_size=6),
         parents=st.lists(st.sampled_from("01234"), max_size=2),
         deprecated=st.booleans(),

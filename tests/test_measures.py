@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alignprompt import Similarity
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.similarity.information import INFORMATION
 from alignprompt.similarity.measures import GROUP_MEASURES, TERM_MEASURES
 
@@ -191,7 +192,7 @@ def engines(draw):
     names = "abcdefg"[: draw(st.integers(1, 7))]
     some = st.lists(st.sampled_from(names), max_size=2)
     records = {
-        name: ClassRecord(name, parents=draw(some), links=[("part_of", end) for end in draw(some)[:1]])
+        name: EntityRecord(name, parents=draw(some), links=[("part_of", end) for end in draw(some)[:1]])
         for name in names
     }
     items = {f"item{number}": draw(some) + [names[0]] * (number == 0) for number in range(4)}

@@ -12,7 +12,8 @@ from alignprompt.matching.names.index import NO_NAME, Index
 from alignprompt.matching.names.kinds import Kind
 from alignprompt.matching.names.reading import Reading
 from alignprompt.matching.names.words import content_words, words_of
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.ontology import Ontology
 
 CONTRADICTORY = {
     ("ship-to-shore radio", "shore-to-ship radio"): "words in other roles",
@@ -174,9 +175,9 @@ def test_the_index_sorts_names_by_kind_and_drops_what_is_none():
 
 def test_an_id_is_no_name_but_a_synonym_stands_in():
     records = {
-        "http://example.org/a#C17": ClassRecord(),
-        "http://example.org/a#C18": ClassRecord(synonyms=[("exact", "heron")]),
-        "http://example.org/a#WaterBird": ClassRecord(),
+        "http://example.org/a#C17": EntityRecord(),
+        "http://example.org/a#C18": EntityRecord(synonyms=[("exact", "heron")]),
+        "http://example.org/a#WaterBird": EntityRecord(),
     }
     labels = [names[0] for names in Index.of(Ontology.from_records(records, "birds")).names]
     assert labels == [NO_NAME, (Kind.LABEL, "heron", ("heron",)), (Kind.LABEL, "water bird", ("water", "bird"))]

@@ -8,7 +8,8 @@ from samples import DOID, NCIT, turtle, write
 import alignprompt
 from alignprompt.errors import InputError
 from alignprompt.models import Reply
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.prompts import Example, PromptConfig, Prompter, parse_reply, read_verdict
 
 OPENING = (
@@ -83,7 +84,7 @@ def test_context_and_its_absence(factors, described):
 )
 def test_a_label_stays_text(pieces):
     label = "x" + "".join(pieces) + "x"
-    ontology = Ontology.from_records({"a": ClassRecord(label, parents=["b"]), "b": ClassRecord(label)}, "odd")
+    ontology = Ontology.from_records({"a": EntityRecord(label, parents=["b"]), "b": EntityRecord(label)}, "odd")
     text = Prompter(ontology, ontology, PromptConfig(context="kind_of")).prompt(0, 1)
     shown = " ".join(label.split())
     assert text == f"{OPENING}Question: Are '{shown}' (a kind of {shown}) and '{shown}' equivalent?"

@@ -18,8 +18,8 @@ from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.retrieval import with_similar_names
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.arrays import rank_in_group
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.hierarchy import row_of
-from alignprompt.ontology.ontology import ClassRecord
 from training.variation import Shape, mistyped, thinned, usable_classes
 
 Pair = tuple[int, int]
@@ -74,7 +74,7 @@ def lists_of_look_alikes(
 
     def listed(labels: dict[int, str]) -> Ontology:
         records = {
-            ontology.iris[number]: ClassRecord(
+            ontology.iris[number]: EntityRecord(
                 label,
                 synonyms=_initials(label) if with_acronyms else [],
                 parents=ontology.parent_iris(number) if with_parents else [],

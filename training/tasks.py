@@ -10,7 +10,7 @@ from alignprompt.mappings import pairs_of, read_mappings
 from alignprompt.matching.problem import Problem
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.documents import read_documents
-from alignprompt.ontology.ontology import ClassRecord
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.vocabulary import OWL
 from training.look_alikes import lists_of_look_alikes, nearest_names
@@ -101,7 +101,7 @@ def _curated_labels(sources: Sources, rng: random.Random) -> Iterator[Task]:
     lists = []
     for side in ("subject", "object"):
         labels = dict(zip(table[f"{side}_id"], table[f"{side}_label"], strict=True))
-        whole = Ontology.from_records({own: ClassRecord(label) for own, label in labels.items()}, side)
+        whole = Ontology.from_records({own: EntityRecord(label) for own, label in labels.items()}, side)
         lists.append(thinned(whole, Shape(0.7), rng))
     accepted = table[table["match"] == 1]
     matches = set(zip(accepted["subject_id"], accepted["object_id"], strict=True))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from alignprompt.ontology import Ontology
+from alignprompt.ontology.entities import EntityRecord, Scope
 from alignprompt.ontology.hierarchy import row_of
-from alignprompt.ontology.ontology import ClassRecord, Scope
 
 NamesOfClass = list[tuple[Scope, str]]
 """The label first."""
@@ -127,7 +127,7 @@ def _shaped(ontology: Ontology, names: dict[int, NamesOfClass], shape: Shape, rn
     records = {}
     for number in sorted(kept):
         (_, label), *synonyms = names[number]
-        records[ontology.iris[number]] = ClassRecord(
+        records[ontology.iris[number]] = EntityRecord(
             label=mistyped(label, rng) if rng.random() < shape.typos else label,
             synonyms=[synonym for synonym in synonyms if rng.random() < shape.synonyms],
             parents=some_edges(kept_parents(stand_in(number))),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alignprompt.ontology import Ontology
-from alignprompt.ontology.ontology import ClassRecord
+from alignprompt.ontology.entities import EntityRecord
 
 DEBIAN_FOLDER = Path("/usr/share/wordnet")
 """Where the package wordnet-base puts them."""
@@ -71,7 +71,7 @@ def read_licence(folder: Path) -> str:
 def noun_ontology(folder: Path) -> Ontology:
     """Return the common nouns as classes, with their synonyms, kinds and parts."""
     records = {
-        f"wordnet:{synset.key}": ClassRecord(
+        f"wordnet:{synset.key}": EntityRecord(
             label=synset.lemmas[0],
             synonyms=[("exact", lemma) for lemma in synset.lemmas[1:]],
             parents=[f"wordnet:{pointer.synset}" for pointer in synset.linked(HYPERNYM)],
@@ -88,7 +88,7 @@ def word_list(folder: Path) -> Ontology:
     synsets = read_synsets(folder).values()
     words = {word for synset in synsets for word in synset.lemmas if word.isalpha() and word.islower()}
     with_synonyms = {word for synset in synsets if len(synset.lemmas) > 1 for word in synset.lemmas[1:]}
-    return Ontology.from_records({f"word:{word}": ClassRecord(word) for word in words - with_synonyms}, "words")
+    return Ontology.from_records({f"word:{word}": EntityRecord(word) for word in words - with_synonyms}, "words")
 
 
 def _lines(path: Path) -> Iterator[str]:

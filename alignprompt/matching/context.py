@@ -48,7 +48,7 @@ class Context:
     @cached_property
     def sharing_words(self) -> Pairs:
         """The pairs that have names with the same words."""
-        return sharing_words(self.lexicon)
+        return self.problem.of_like_kinds(sharing_words(self.lexicon))
 
     @cached_property
     def anchors(self) -> Pairs:
@@ -69,7 +69,8 @@ def find_candidates(context: Context) -> Candidates:
     asking = _open_classes(context)
     by_spelling = with_similar_names(context.likeness, asking, (source.matchable, target.matchable))
     by_meaning = _with_similar_meanings(context, *asking)
-    pairs = context.sharing_words | by_spelling | by_meaning | problem.known | problem.rejected | problem.wanted
+    found = context.sharing_words | problem.of_like_kinds(by_spelling | by_meaning)
+    pairs = found | problem.known | problem.rejected | problem.wanted
     pairs = pairs[~source.deprecated[pairs.source] & ~target.deprecated[pairs.target]]
     rejected = pairs.among(problem.rejected)
     return Candidates(

@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Triple, serialize
 
 from alignprompt.errors import InputError, require_extra
 from alignprompt.ontology.documents import Documents
-from alignprompt.ontology.ontology import ClassRecord
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.vocabulary import OWL, RDF, RDFS
 
 _TYPE, _IMPORTS = NamedNode(RDF + "type"), NamedNode(OWL + "imports")
@@ -28,12 +28,12 @@ def require_java_extra(library: str, extra: str) -> Path:
     return folder
 
 
-def write_axioms(documents: Documents, records: Mapping[str, ClassRecord], path: Path, syntax: RdfFormat) -> None:
+def write_axioms(documents: Documents, records: Mapping[str, EntityRecord], path: Path, syntax: RdfFormat) -> None:
     """Write every RDF statement, and each class with its parents, whatever syntax stated them."""
     serialize(_statements(documents, records, path), path, syntax)
 
 
-def _statements(documents: Documents, records: Mapping[str, ClassRecord], path: Path) -> Iterator[Triple]:
+def _statements(documents: Documents, records: Mapping[str, EntityRecord], path: Path) -> Iterator[Triple]:
     yield Triple(NamedNode(f"urn:alignprompt:{path.stem}"), _TYPE, _ONTOLOGY)
     for iri, record in records.items():
         yield Triple(own := _node(iri), _TYPE, _CLASS)

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from alignprompt.ontology.entities import SCOPES
 from alignprompt.ontology.hierarchy import row_of
-from alignprompt.ontology.ontology import SCOPES, Ontology
+from alignprompt.ontology.ontology import Ontology
 
 
 def summarise(ontology: Ontology) -> dict[str, int]:

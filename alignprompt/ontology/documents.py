@@ -8,10 +8,11 @@ from pathlib import Path
 
 from alignprompt.errors import InputError
 from alignprompt.ontology.catalogs import Catalog, File
-from alignprompt.ontology.extraction import PREDICATES, extract_classes
+from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.extraction import PREDICATES, extract_entities
 from alignprompt.ontology.imports import archive_members, like_named_files, named_file, ontology_key
 from alignprompt.ontology.objects import serialised
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.rdf import Statements
 from alignprompt.ontology.renaming import Renamed
@@ -39,9 +40,9 @@ class Documents:
     _declared: dict[str, set[str]] = field(default_factory=dict)
     """The ontology keys of each file that was looked at, so that none is parsed twice in vain."""
 
-    def records(self) -> dict[str, ClassRecord]:
-        """Return the classes of all the documents."""
-        records = extract_classes(self.statements, self.naming)
+    def records(self) -> dict[str, EntityRecord]:
+        """Return the entities of all the documents."""
+        records = extract_entities(self.statements, self.naming)
         for document in self.by_file.values():
             for iri, record in document.records.items():
                 if (earlier := records.setdefault(iri, record)) is not record:

@@ -1,123 +1,103 @@
-"""From RDF statements to classes."""
+"""From RDF statements to entities."""
 
 from collections.abc import Iterator
 from itertools import chain
 
-from alignprompt.ontology.identifiers import Identifier, identifier_beside, name_from_iri, relation_name, short_id
-from alignprompt.ontology.ontology import ClassRecord, Scope
-from alignprompt.ontology.options import UNTAGGED, Naming
-from alignprompt.ontology.rdf import Statements
+from alignprompt.ontology import properties, texts
+from alignprompt.ontology.entities import EntityKind, EntityRecord
+from alignprompt.ontology.identifiers import Identifier, identifier_beside, relation_name, short_id
+from alignprompt.ontology.options import Naming
+from alignprompt.ontology.rdf import Statements, is_own, members_of, resources
 from alignprompt.ontology.vocabulary import (
     ALTERNATIVE_ID,
-    BUILT_IN,
     CLASS_TYPES,
-    DEFINITIONS,
+    CROSS_REFERENCES,
     LABEL,
     OBSOLETE_CLASS,
     OWL,
-    PREFERRED_NAMES,
     RDF,
     RDFS,
     REPLACED_BY,
     REPLACES,
     SKOS,
-    SKOS_XL,
-    SYNONYMS,
     USE_IN_ALIGNMENT,
 )
 
 PREDICATES = {
-    LABEL,
-    SKOS_XL + "literalForm",
     USE_IN_ALIGNMENT,
     RDFS + "subClassOf",
     ALTERNATIVE_ID,
     REPLACES,
     *REPLACED_BY,
-    *PREFERRED_NAMES,
-    *SYNONYMS,
-    *DEFINITIONS,
+    *CROSS_REFERENCES,
+    *texts.PREDICATES,
+    *properties.PREDICATES,
     *(RDF + name for name in ("type", "first", "rest")),
     *(SKOS + name for name in ("broader", "narrower")),
     *(OWL + name for name in ("imports", "versionIRI", "deprecated", "equivalentClass", "intersectionOf")),
-    *(OWL + name for name in ("onProperty", "someValuesFrom")),
+    *(OWL + name for name in ("onProperty", "someValuesFrom", "disjointWith", "disjointUnionOf", "members")),
 }
 
-_ENGLISH = Naming()
 _SUBCLASS, _EQUIVALENT, _INTERSECTION = RDFS + "subClassOf", OWL + "equivalentClass", OWL + "intersectionOf"
-_NOT_OWN = ("_:", *BUILT_IN)
+_MOST_DISJOINT = 1_000
+"""A longer list of disjoint classes would give too many pairs, and is passed over."""
 
 
-def extract_classes(statements: Statements, naming: Naming) -> dict[str, ClassRecord]:
-    """Return a record for each named class or concept."""
+def extract_entities(statements: Statements, naming: Naming) -> dict[str, EntityRecord]:
+    """Return a record for each named entity. What is a class and something else too counts as a class."""
+    classes = _classes(statements)
+    _add_hierarchy(classes, statements)
+    _add_disjointness(classes, statements)
+    records = _individuals(statements, classes) | properties.extract_properties(statements) | classes
+    texts.add_names(records, statements, naming)
+    texts.add_definitions(records, statements, naming)
+    _add_status(records, statements)
+    _add_moves(records, statements)
+    _add_cross_references(records, statements)
+    return records
+
+
+def _classes(statements: Statements) -> dict[str, EntityRecord]:
     declared = {iri for iri, types in statements[RDF + "type"].items() if not CLASS_TYPES.isdisjoint(types)}
     declared.update(statements[RDFS + "subClassOf"])
     declared.update(statements[LABEL].keys() & chain.from_iterable(statements[_SUBCLASS].values()))
     for predicate in (SKOS + "broader", SKOS + "narrower"):
         declared.update(statements[predicate])
-    records = {iri: ClassRecord() for iri in declared if _is_own_class(iri)}
-    _add_names(records, statements, naming)
-    _add_hierarchy(records, statements)
-    _add_status(records, statements)
-    _add_moves(records, statements)
-    return records
+    return {iri: EntityRecord() for iri in declared if is_own(iri)}
 
 
-def _is_own_class(node: str) -> bool:
-    return not node.startswith(_NOT_OWN)
+def _individuals(statements: Statements, classes: dict[str, EntityRecord]) -> dict[str, EntityRecord]:
+    individuals = {}
+    for iri in filter(is_own, statements[RDF + "type"].keys() - classes.keys()):
+        types = resources(statements, RDF + "type", iri)
+        own_types = [own for own in types if own in classes]
+        if own_types or OWL + "NamedIndividual" in types:
+            individuals[iri] = EntityRecord(kind=EntityKind.INDIVIDUAL, ties=tuple(("type", own) for own in own_types))
+    return individuals
 
 
-def _add_names(records: dict[str, ClassRecord], statements: Statements, naming: Naming) -> None:
-    preferred = [predicate for predicate in PREFERRED_NAMES if statements[predicate]]
-    for iri, record in records.items():
-        labels = _texts(statements, LABEL, iri, naming)
-        favoured = [text for predicate in preferred for text in _texts(statements, predicate, iri, naming)]
-        names = labels + favoured or [text for own in naming.iris for text in _texts(statements, own, iri, naming)]
-        if len(names) == 1:
-            record.label = names[0][1]
-        elif names:
-            own = name_from_iri(iri)
-            _, record.label = min(
-                names,
-                key=lambda name: (
-                    name[0],
-                    name not in labels,
-                    name not in favoured,
-                    name[1].lower() != own,
-                    name,
-                ),
-            )
-            record.synonyms += [("exact", text) for rank, text in names if rank <= UNTAGGED]
-    extra: dict[str, Scope] = dict.fromkeys(naming.iris, "exact")
-    for predicate, scope in (SYNONYMS | extra).items():
+def _add_disjointness(classes: dict[str, EntityRecord], statements: Statements) -> None:
+    for iri in statements[OWL + "disjointWith"].keys() & classes.keys():
+        classes[iri].ties += tuple(("disjoint", other) for other in resources(statements, OWL + "disjointWith", iri))
+    for predicate in (OWL + "members", OWL + "disjointUnionOf"):
+        for subject in statements[predicate]:
+            members = sorted(classes.keys() & members_of(statements, predicate, subject))
+            # `owl:members` also lists individuals that differ, and some of those are classes too.
+            if len(members) <= _MOST_DISJOINT and OWL + "AllDifferent" not in resources(
+                statements, RDF + "type", subject
+            ):
+                for place, iri in enumerate(members):
+                    classes[iri].ties += tuple(("disjoint", other) for other in members[:place])
+
+
+def _add_cross_references(records: dict[str, EntityRecord], statements: Statements) -> None:
+    for predicate in CROSS_REFERENCES:
         for iri in statements[predicate].keys() & records.keys():
-            texts = _texts(statements, predicate, iri, naming)
-            records[iri].synonyms += [(scope, text) for rank, text in texts if rank <= UNTAGGED]
-    for predicate in DEFINITIONS:
-        for iri in statements[predicate].keys() & records.keys():
-            if not records[iri].definition and (texts := _texts(statements, predicate, iri, naming)):
-                records[iri].definition = min(texts)[1]
+            written = (value if isinstance(value, str) else value[0].strip() for value in statements[predicate][iri])
+            records[iri].cross_references += tuple(text for text in written if text and is_own(text))
 
 
-def _texts(statements: Statements, predicate: str, subject: str, naming: Naming = _ENGLISH) -> list[tuple[int, str]]:
-    """Return a property's texts with their language's rank. A resource stands for its own texts."""
-    texts = []
-    for value in statements[predicate].get(subject, ()):
-        if isinstance(value, str):
-            own = statements[SKOS_XL + "literalForm"].get(value) or statements[LABEL].get(value, [])
-            texts += [
-                (naming.rank(text[1]), text[0].strip()) for text in own if isinstance(text, tuple) and text[0].strip()
-            ]
-        elif text := value[0].strip():
-            texts.append((naming.rank(value[1]) if value[1] else UNTAGGED, text))
-    return texts
-
-
-def _resources(statements: Statements, predicate: str, subject: str) -> list[str]:
-    return [value for value in statements[predicate].get(subject, ()) if isinstance(value, str)]
-
-
-def _add_hierarchy(records: dict[str, ClassRecord], statements: Statements) -> None:
+def _add_hierarchy(records: dict[str, EntityRecord], statements: Statements) -> None:
     relations = _relation_names(statements)
     defined = statements[_EQUIVALENT].keys() | statements[_INTERSECTION].keys()
     for iri, record in records.items():
@@ -126,30 +106,30 @@ def _add_hierarchy(records: dict[str, ClassRecord], statements: Statements) -> N
             record.parents = list(stated)  # type: ignore[arg-type]
             continue
         for node in _superclass_expressions(statements, iri):
-            if node == OBSOLETE_CLASS or _is_own_class(node):
+            if node == OBSOLETE_CLASS or is_own(node):
                 record.parents.append(node)
             else:
-                for relation in _resources(statements, OWL + "onProperty", node):
-                    fillers = _resources(statements, OWL + "someValuesFrom", node)
+                for relation in resources(statements, OWL + "onProperty", node):
+                    fillers = resources(statements, OWL + "someValuesFrom", node)
                     record.links += [(relations[relation], filler) for filler in fillers]
     for iri in statements[SKOS + "broader"].keys() & records.keys():
-        records[iri].parents += filter(_is_own_class, _resources(statements, SKOS + "broader", iri))
-    for parent in filter(_is_own_class, statements[SKOS + "narrower"]):
-        for child in _resources(statements, SKOS + "narrower", parent):
+        records[iri].parents += filter(is_own, resources(statements, SKOS + "broader", iri))
+    for parent in filter(is_own, statements[SKOS + "narrower"]):
+        for child in resources(statements, SKOS + "narrower", parent):
             if child in records:
                 records[child].parents.append(parent)
 
 
 def _relation_names(statements: Statements) -> dict[str, str]:
     used = {value for values in statements[OWL + "onProperty"].values() for value in values if isinstance(value, str)}
-    return {iri: relation_name(iri, min(_texts(statements, LABEL, iri), default=(0, ""))[1]) for iri in used}
+    return {iri: relation_name(iri, texts.english_label(statements, iri)) for iri in used}
 
 
 def _superclass_expressions(statements: Statements, iri: str) -> Iterator[str]:
     """Yield what a class is stated to fall under, with intersections taken apart."""
-    waiting = _resources(statements, _SUBCLASS, iri)
-    waiting += [node for node in _resources(statements, _EQUIVALENT, iri) if node.startswith("_:")]
-    waiting += _resources(statements, _INTERSECTION, iri)
+    waiting = resources(statements, _SUBCLASS, iri)
+    waiting += [node for node in resources(statements, _EQUIVALENT, iri) if node.startswith("_:")]
+    waiting += resources(statements, _INTERSECTION, iri)
     seen = {iri}
     while waiting:
         if (node := waiting.pop()) in seen:
@@ -158,10 +138,10 @@ def _superclass_expressions(statements: Statements, iri: str) -> Iterator[str]:
         yield node
         if node.startswith("_:"):
             for predicate in (_INTERSECTION, RDF + "first", RDF + "rest"):
-                waiting += _resources(statements, predicate, node)
+                waiting += resources(statements, predicate, node)
 
 
-def _add_status(records: dict[str, ClassRecord], statements: Statements) -> None:
+def _add_status(records: dict[str, EntityRecord], statements: Statements) -> None:
     for iri in _stated(statements, OWL + "deprecated", {"true", "1"}) & records.keys():
         records[iri].deprecated = True
     for iri in _stated(statements, USE_IN_ALIGNMENT, {"false", "0"}) & records.keys():
@@ -171,7 +151,7 @@ def _add_status(records: dict[str, ClassRecord], statements: Statements) -> None
             records[iri].deprecated = True
 
 
-def _add_moves(records: dict[str, ClassRecord], statements: Statements) -> None:
+def _add_moves(records: dict[str, EntityRecord], statements: Statements) -> None:
     for predicate in (ALTERNATIVE_ID, REPLACES):
         for iri in statements[predicate].keys() & records.keys():
             records[iri].other_ids += _identifiers(statements, predicate, iri)

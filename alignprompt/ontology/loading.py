@@ -10,13 +10,14 @@ import numpy as np
 
 from alignprompt.errors import InputError
 from alignprompt.ontology.documents import Documents, origin_of, read_documents
+from alignprompt.ontology.entities import EntityKind, EntityRecord
 from alignprompt.ontology.namespaces import MadeUp
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.retirement import retire_unflagged
 from alignprompt.ontology.vocabulary import RDF
 from alignprompt.settings.checking import converted
-from alignprompt.settings.reading import ReadOptions
+from alignprompt.settings.reading import Kinds, ReadOptions
 from alignprompt.storage.files import PathLike
 from alignprompt.storage.machine import collector_paused
 
@@ -33,11 +34,13 @@ def load(
     name_properties: str | Sequence[str] = ReadOptions.name_properties,
     branch: str | Sequence[str] = (),
     reason: bool = ReadOptions.reason,
+    kinds: str | Sequence[str] = "classes",
 ) -> Ontology:
     """Read an ontology in any syntax that `docs/formats.md` lists. Nothing is fetched.
 
     With `branch`, only those classes and their subclasses are aligned; the rest stay as context.
     With `reason`, the hierarchy is the one that a reasoner infers.
+    `kinds` says which of classes, properties and individuals are wanted.
 
     >>> from alignprompt.storage.locations import DATASETS
     >>> load(DATASETS / "demo" / "clinic.ttl").names[0]
@@ -45,11 +48,15 @@ def load(
     """
     reading = ReadOptions.from_keywords({"language": language, "name_properties": name_properties, "reason": reason})
     tops = converted("branch", branch or (), tuple[str, ...])
+    groups = Kinds.from_keywords({"kinds": kinds}).kinds
     if not isinstance(ontology, Ontology):
         ontology = _read(ontology, reading)
     elif reading != ReadOptions():
-        ontology = _read_again(ontology, reading)
-    return _restricted(ontology, tops) if tops else ontology
+        ontology = _read_again(ontology.classes, reading)
+    ontology = (_restricted(ontology.classes, tops) if tops else ontology).with_kinds(groups)
+    if not len(ontology):
+        raise InputError(f"{ontology.origin}: no classes found; it declares only individuals or properties")
+    return ontology
 
 
 def _read_again(loaded: Ontology, reading: ReadOptions) -> Ontology:
@@ -67,19 +74,20 @@ def _read(given: object, reading: ReadOptions) -> Ontology:
     naming = Naming(reading.language, reading.name_properties)
     origin, documents = origin_of(given), read_documents(given, naming)
     records = documents.records()
-    if not records:
+    classes = {iri: record for iri, record in records.items() if record.kind == EntityKind.CLASS}
+    if not records or (documents.missing and not classes):
         raise InputError(f"{origin}: no classes found; {_why_empty(documents)}")
     if documents.missing:
         missing = ", ".join(sorted(documents.missing))
         _log.warning("%s: these imports are neither beside it nor in a catalog, and are left out: %s", origin, missing)
-    if retired := retire_unflagged(records):
+    if retired := retire_unflagged(classes):
         example = records[retired[0]].label or retired[0]
         _log.info("%s: %d classes are retired by their label or parent, such as '%s'", origin, len(retired), example)
-    _warn_of_names(origin, records, documents)
+    _warn_of_names(origin, classes, documents)
     if reading.reason:
         from alignprompt.ontology.reasoning import infer_parents
 
-        infer_parents(records, documents, origin)
+        infer_parents(classes, documents, origin)
     ontology = Ontology.from_records(records, origin, given)
     return replace(ontology, files=tuple(documents.files), made_up=_made_up(documents, ontology))
 
@@ -100,7 +108,7 @@ def _why_empty(documents: Documents) -> str:
     return "it declares only individuals or properties" if types else "it declares none"
 
 
-def _warn_of_names(origin: str, records: dict[str, ClassRecord], documents: Documents) -> None:
+def _warn_of_names(origin: str, records: dict[str, EntityRecord], documents: Documents) -> None:
     if unlabelled := sum(record.label is None and not record.deprecated for record in records.values()):
         _log.warning("%s: %d of %d classes have no label; their IRIs name them", origin, unlabelled, len(records))
     naming = documents.naming

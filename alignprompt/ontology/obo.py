@@ -7,8 +7,8 @@ from functools import cache
 from itertools import islice
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.entities import SCOPES, EntityRecord, Scope
 from alignprompt.ontology.identifiers import OBO, Identifier, relation_name
-from alignprompt.ontology.ontology import SCOPES, ClassRecord, Scope
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.prefixes import Prefixes
 from alignprompt.ontology.vocabulary import ALTERNATIVE_ID, OBSOLETE_CLASS, OWL, PREFIXES, REPLACED_BY
@@ -42,7 +42,7 @@ _SCOPES: dict[str, Scope] = {scope: scope for scope in SCOPES}
 class OboFile:
     """The terms by IRI, the imports, and the IRIs under which the file itself can be imported."""
 
-    records: dict[str, ClassRecord]
+    records: dict[str, EntityRecord]
     imports: list[str]
     declared: list[str]
 
@@ -57,7 +57,7 @@ def read_obo(text: str, path: PathLike, naming: Naming) -> OboFile:
     tags = f"{_TAGS}|property_value{wanted_values}"
     # One pass finds the stanzas' headings, whose tag is empty, and the lines that we read.
     line = re.compile(rf"\n[ \t]*(?:({tags})[ \t]*:[ \t]*|\[(?=\w+\]))(.*)", re.IGNORECASE)
-    records: dict[str, ClassRecord] = {}
+    records: dict[str, EntityRecord] = {}
     record, start = None, 0
     for number, (tag, value) in enumerate(line.findall(text)):
         try:
@@ -70,7 +70,7 @@ def read_obo(text: str, path: PathLike, naming: Naming) -> OboFile:
                 raise ValueError("a term needs an id")
             if record and record.id and (earlier := records.setdefault(reader.expand(record.id), record)) is not record:
                 earlier.absorb(record)
-            record, start = ClassRecord() if value[:5].lower() == "term]" else None, number
+            record, start = EntityRecord() if value[:5].lower() == "term]" else None, number
         except ValueError as error:
             position = next(islice(line.finditer(text), number, None)).end()
             raise InputError(f"{path}: line {text.count(chr(10), 0, position)}: {error}") from error
@@ -90,7 +90,7 @@ class _TagReader:
         self.expand, self._naming = expand, naming
         self._relation = cache(lambda name: relation_name(name, relation_labels.get(name, "")))
 
-    def read(self, record: ClassRecord, tag: str, value: str) -> None:
+    def read(self, record: EntityRecord, tag: str, value: str) -> None:
         if tag == "def":
             record.definition = _quoted(value, tag)[0] or None
         elif tag == "name":

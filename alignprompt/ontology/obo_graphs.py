@@ -4,15 +4,15 @@ from collections.abc import Collection
 from typing import Any
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import Identifier, identifier_beside, relation_name, split_iri
 from alignprompt.ontology.obo import holds_in_general
-from alignprompt.ontology.ontology import ClassRecord
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.vocabulary import ALTERNATIVE_ID, BUILT_IN, OBO_IN_OWL, OBSOLETE_CLASS, REPLACED_BY, SYNONYMS
 from alignprompt.storage.files import PathLike
 
 
-def read_obo_graphs(document: dict[str, Any], path: PathLike, naming: Naming) -> dict[str, ClassRecord]:
+def read_obo_graphs(document: dict[str, Any], path: PathLike, naming: Naming) -> dict[str, EntityRecord]:
     """Return the classes of all the document's graphs."""
     try:
         nodes, edges, definitions = (
@@ -54,13 +54,13 @@ def _is_class(node: dict[str, Any]) -> bool:
     return (kind == "CLASS" or (not kind and is_described)) and not node["id"].startswith(BUILT_IN)
 
 
-def _record(node: dict[str, Any], naming: Naming) -> ClassRecord:
+def _record(node: dict[str, Any], naming: Naming) -> EntityRecord:
     meta = node.get("meta") or {}
     names = [
         (SYNONYMS.get(OBO_IN_OWL + own.get("pred", ""), "related"), own["val"]) for own in meta.get("synonyms", [])
     ]
     names += [("exact", own["val"]) for own in meta.get("basicPropertyValues", []) if own["pred"] in naming.iris]
-    return ClassRecord(
+    return EntityRecord(
         label=(node.get("lbl") or "").strip() or None,
         definition=(meta.get("definition") or {}).get("val", "").strip() or None,
         synonyms=[(scope, text.strip()) for scope, text in names if text.strip()],

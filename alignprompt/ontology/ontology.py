@@ -1,121 +1,112 @@
 """The ontology as every other part sees it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 from types import MappingProxyType
-from typing import Literal, Self
+from typing import Self
 
-import numpy as np
+from scipy import sparse
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.columns import appended, columns_of, edge_array, frozen, hierarchy_of
+from alignprompt.ontology.entities import SCOPES, EntityKind, EntityRecord, Scope, Tie, Translation
 from alignprompt.ontology.finding import Finder, Location, Spellings, warn_of_moves
 from alignprompt.ontology.hierarchy import Flags, Hierarchy, Indices, incidence, row_of
-from alignprompt.ontology.identifiers import Identifier, name_from_iri, short_id
+from alignprompt.ontology.identifiers import Identifier, name_from_iri
 from alignprompt.ontology.namespaces import MadeUp
-
-Scope = Literal["exact", "related", "broad", "narrow"]
-SCOPES: tuple[Scope, ...] = ("exact", "related", "broad", "narrow")
-
-
-@dataclass(slots=True)
-class ClassRecord:
-    """What a reader found about one class."""
-
-    label: str | None = None
-    definition: str | None = None
-    synonyms: list[tuple[Scope, str]] = field(default_factory=list)
-    parents: list[str] = field(default_factory=list)
-    links: list[tuple[str, str]] = field(default_factory=list)
-    """Other relations, such as `part_of`, each with the class that it leads to."""
-    deprecated: bool = False
-    use_in_alignment: bool = True
-    id: str | None = None
-    """The identifier as the file writes it, where that is not the IRI."""
-    other_ids: tuple[Identifier, ...] = ()
-    """OBO's `alt_id`: the ids of classes that were merged into this one."""
-    replaced_by: tuple[Identifier, ...] = ()
-
-    def absorb(self, other: Self) -> None:
-        """Add what another file says about the same class."""
-        self.synonyms += other.synonyms + ([("exact", other.label)] if other.label else [])
-        self.parents += other.parents
-        self.links += other.links
-        self.label, self.definition = self.label or other.label, self.definition or other.definition
-        self.deprecated |= other.deprecated
-        self.other_ids += other.other_ids
-        self.replaced_by += other.replaced_by
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ontology:
-    """Classes in the order of their IRIs. Each field has one entry a class."""
+    """Classes in the order of their IRIs, and after them any entities that `with_kinds` added.
+
+    Each tuple and array has one entry an entity. Mappings by number hold only the entities that have something.
+    """
 
     origin: str
     iris: tuple[str, ...]
     ids: tuple[str, ...]
-    """Each class's identifier as people write it: the file's own, an OBO CURIE, or else the IRI."""
+    """Each identifier as people write it: the file's own, an OBO CURIE, or else the IRI."""
+    kinds: Indices
+    """Each `EntityKind`."""
     labels: tuple[str | None, ...]
+    label_languages: tuple[str | None, ...]
     synonyms: Mapping[Scope, tuple[tuple[str, ...], ...]]
+    translations: Mapping[int, tuple[Translation, ...]]
     definitions: tuple[str | None, ...]
     is_a: Hierarchy
+    """Subclasses and subproperties."""
     links: Mapping[str, Indices]
     """For each other relation, its edges as a row of classes and a row of the classes that they lead to."""
+    ties: Mapping[Tie, Indices]
+    """Edges, as for `links`."""
+    datatypes: Mapping[int, str]
     undeclared_parents: tuple[tuple[str, ...], ...]
     deprecated: Flags
     use_in_alignment: Flags
+    other_ids: Mapping[int, tuple[Identifier, ...]]
+    replaced_by: Mapping[int, tuple[Identifier, ...]]
+    cross_references: Mapping[int, tuple[str, ...]]
+    others: Mapping[str, EntityRecord]
+    """The file's properties and individuals, by IRI, whether or not they were added."""
     given: object = None
     """The file or the other library's object that was read. It holds the axioms, which this does not."""
     files: tuple[str, ...] = ()
     """Every file that was read for it: its own or its archive, its imports, and their catalog."""
-    other_ids: Mapping[int, tuple[Identifier, ...]] = field(default_factory=dict)
-    """By number, for the classes that have any; so too `replaced_by`."""
-    replaced_by: Mapping[int, tuple[Identifier, ...]] = field(default_factory=dict)
     made_up: MadeUp | None = None
     """The namespace of the bare ids, if the file has any and gives them none."""
+    extends: "Ontology | None" = None
+    """The ontology of classes that `with_kinds` made this one from."""
 
     @classmethod
-    def from_records(cls, records: Mapping[str, ClassRecord], origin: str, given: object = None) -> Self:
-        """Build an ontology that does not depend on the order in which anything was listed."""
-        iris = tuple(sorted(records))
-        index = {iri: number for number, iri in enumerate(iris)}
-        classes = [records[iri] for iri in iris]
-        is_a, links = [], defaultdict(list)
-        undeclared: list[tuple[str, ...]] = [()] * len(iris)
-        for number, record in enumerate(classes):
-            for parent in record.parents:
-                if parent in index:
-                    is_a.append((number, index[parent]))
-                else:
-                    undeclared[number] = tuple(sorted({*undeclared[number], parent}))
-            for relation, other in record.links:
-                if other in index:
-                    links[relation].append((number, index[other]))
-        return cls(
-            origin=origin,
-            iris=iris,
-            ids=tuple(record.id or short_id(iri) for record, iri in zip(classes, iris, strict=True)),
-            labels=tuple(record.label for record in classes),
-            synonyms=MappingProxyType(_synonyms_by_scope(classes)),
-            definitions=tuple(record.definition for record in classes),
-            is_a=_hierarchy(_edge_array(is_a), len(iris), origin),
-            links=MappingProxyType({name: _edge_array(links[name]) for name in sorted(links)}),
-            undeclared_parents=tuple(undeclared),
-            deprecated=_frozen_flags([record.deprecated for record in classes]),
-            use_in_alignment=_frozen_flags([record.use_in_alignment for record in classes]),
-            given=given,
-            other_ids=_by_number(record.other_ids for record in classes),
-            replaced_by=_by_number(record.replaced_by for record in classes),
-        )
+    def from_records(cls, records: Mapping[str, EntityRecord], origin: str, given: object = None) -> Self:
+        """Build an ontology of the classes. It does not depend on the order in which anything was listed."""
+        others = {iri: record for iri, record in records.items() if record.kind != EntityKind.CLASS}
+        classes = {iri: records[iri] for iri in sorted(records) if iri not in others}
+        return cls(origin, **columns_of(classes, origin), others=MappingProxyType(others), given=given)
+
+    @property
+    def classes(self) -> "Ontology":
+        """The classes alone. They have the same numbers there."""
+        return self if self.extends is None else self.extends
+
+    def with_kinds(self, groups: Collection[str]) -> "Ontology":
+        """Return the ontology in which some of "classes", "properties" and "individuals" are matched.
+
+        The classes always stay, as context. Where only some of them are matched, so are only their own properties
+        and individuals.
+        """
+        classes = self.classes
+        added = {iri: self.others[iri] for iri in sorted(self.others) if self.others[iri].kind.group in groups}
+        if not added and EntityKind.CLASS.group in groups:
+            return classes
+        columns = appended(classes, columns_of(added, self.origin, after=classes.iris))
+        whole = replace(classes, **columns, extends=classes)
+        return replace(whole, use_in_alignment=frozen(whole._wanted(EntityKind.CLASS.group in groups)))
+
+    def _wanted(self, classes_too: bool) -> Flags:
+        is_class = self.kinds == EntityKind.CLASS
+        wanted = self.use_in_alignment.copy()
+        if not wanted[is_class].all():
+            wanted &= is_class | ((self.tied("domain") + self.tied("type")) @ wanted)
+        return wanted if classes_too else wanted & ~is_class
 
     def __len__(self) -> int:
         return len(self.iris)
 
     def __repr__(self) -> str:
-        return f"<Ontology {self.origin}: {len(self):,} classes>"
+        added = "" if self.extends is None else f", {len(self) - len(self.extends):,} other entities"
+        return f"<Ontology {self.origin}: {len(self.classes):,} classes{added}>"
+
+    def kind_of(self, number: int) -> EntityKind:
+        """Return an entity's kind."""
+        return EntityKind(self.kinds[number])
+
+    def tied(self, tie: Tie) -> sparse.csr_array:
+        """Return for each entity (row) those that it is tied to in one way."""
+        edges = self.ties.get(tie, edge_array([]))
+        return incidence(edges[0], edges[1], (len(self), len(self)))
 
     @cached_property
     def index(self) -> Mapping[str, int]:
@@ -136,7 +127,7 @@ class Ontology:
         """Return the hierarchy of one relation."""
         if name == "is_a":
             return self.is_a
-        return _hierarchy(self.links.get(name, _edge_array([])), len(self), self.origin)
+        return hierarchy_of(self.links.get(name, edge_array([])), len(self), self.origin)
 
     @property
     def matchable(self) -> Flags:
@@ -190,37 +181,3 @@ class Ontology:
 def _bare(identifier: str) -> str:
     identifier = identifier.strip()
     return identifier[1:-1] if identifier.startswith("<") and identifier.endswith(">") else identifier
-
-
-def _by_number(listed: Iterable[tuple[Identifier, ...]]) -> Mapping[int, tuple[Identifier, ...]]:
-    return MappingProxyType({number: _distinct(own) for number, own in enumerate(listed) if own})
-
-
-def _distinct(identifiers: Iterable[Identifier]) -> tuple[Identifier, ...]:
-    return tuple({identifier.iri: identifier for identifier in sorted(identifiers)}.values())
-
-
-def _synonyms_by_scope(classes: list[ClassRecord]) -> dict[Scope, tuple[tuple[str, ...], ...]]:
-    by_scope: dict[Scope, list[tuple[str, ...]]] = {scope: [()] * len(classes) for scope in SCOPES}
-    for number, record in enumerate(classes):
-        if record.synonyms:
-            for scope, synonyms in groupby(sorted(set(record.synonyms)), itemgetter(0)):
-                by_scope[scope][number] = tuple([text for _, text in synonyms if text != record.label])
-    return {scope: tuple(texts) for scope, texts in by_scope.items()}
-
-
-def _edge_array(edges: list[tuple[int, int]]) -> Indices:
-    array = np.array(edges, dtype=np.int32).reshape(-1, 2)
-    array = array[array[:, 0] != array[:, 1]].T
-    array.flags.writeable = False
-    return array
-
-
-def _hierarchy(edges: Indices, count: int, origin: str) -> Hierarchy:
-    return Hierarchy(incidence(edges[0], edges[1], (count, count)), origin)
-
-
-def _frozen_flags(values: list[bool]) -> Flags:
-    flags = np.array(values, dtype=bool)
-    flags.flags.writeable = False
-    return flags

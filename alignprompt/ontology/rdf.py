@@ -1,4 +1,4 @@
-"""RDF syntaxes, parsed into the statements that describe classes."""
+"""RDF syntaxes, parsed into the statements that describe entities."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -9,11 +9,14 @@ from pathlib import Path
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.vocabulary import BUILT_IN, RDF
 
 Text = tuple[str, str | None]
 """A literal's text and language."""
 Statements = defaultdict[str, dict[str, list[str | Text]]]
 """Objects by predicate and subject. A resource is its IRI, or `_:` and its id if it is blank."""
+
+_NOT_OWN = ("_:", *BUILT_IN)
 
 # TriG is Turtle with named graphs, so its parser reads both.
 _FORMATS = {
@@ -59,3 +62,25 @@ class Rdf:
                     value = str(term)
                 key = str(subject) if type(subject) is BlankNode else subject.value  # type: ignore[union-attr]
                 by_subject.setdefault(key, []).append(value)
+
+
+def is_own(node: str) -> bool:
+    """Say whether a node is named, and is no part of RDF, OWL or the like."""
+    return not node.startswith(_NOT_OWN)
+
+
+def resources(statements: Statements, predicate: str, subject: str) -> list[str]:
+    """Return those of a predicate's objects that are not literals."""
+    return [value for value in statements[predicate].get(subject, ()) if isinstance(value, str)]
+
+
+def members_of(statements: Statements, predicate: str, subject: str) -> list[str]:
+    """Return the members of the lists that a predicate leads to."""
+    members, seen = [], set()
+    waiting = resources(statements, predicate, subject)
+    while waiting:
+        if (cell := waiting.pop()) not in seen:
+            seen.add(cell)
+            members += resources(statements, RDF + "first", cell)
+            waiting += resources(statements, RDF + "rest", cell)
+    return members

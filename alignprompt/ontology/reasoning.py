@@ -10,13 +10,13 @@ from pyoxigraph import RdfFormat
 from alignprompt.errors import InputError
 from alignprompt.ontology.axioms import require_java_extra, write_axioms
 from alignprompt.ontology.documents import Documents
-from alignprompt.ontology.ontology import ClassRecord
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.vocabulary import OWL, RDFS
 
 _log = logging.getLogger(__name__)
 
 
-def infer_parents(records: dict[str, ClassRecord], documents: Documents, origin: str) -> None:
+def infer_parents(records: dict[str, EntityRecord], documents: Documents, origin: str) -> None:
     """Add the inferred direct superclasses. A class that can have no members keeps its stated ones."""
     require_java_extra("owlready2", "reason")
     if not any(document.rdf for document in documents.by_file.values()):
@@ -33,7 +33,7 @@ def infer_parents(records: dict[str, ClassRecord], documents: Documents, origin:
             records[child].parents.append(parent)
 
 
-def _classified(documents: Documents, records: dict[str, ClassRecord], origin: str) -> Any:
+def _classified(documents: Documents, records: dict[str, EntityRecord], origin: str) -> Any:
     import owlready2
 
     world = owlready2.World()

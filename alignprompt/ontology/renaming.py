@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import Identifier
-from alignprompt.ontology.ontology import ClassRecord, Ontology
+from alignprompt.ontology.namespaces import MadeUp
+from alignprompt.ontology.ontology import Ontology
 from alignprompt.storage.files import is_same_file
 
 _log = logging.getLogger(__name__)
@@ -28,13 +30,14 @@ class Renamed:
         """Return some ids with their new IRIs."""
         return tuple(Identifier(own.id, self.iri(own.iri)) for own in identifiers)
 
-    def records(self, records: Mapping[str, ClassRecord]) -> dict[str, ClassRecord]:
+    def records(self, records: Mapping[str, EntityRecord]) -> dict[str, EntityRecord]:
         """Return the file's classes, renamed."""
         return {
             self.iri(iri): replace(
                 record,
                 parents=[self.iri(parent) for parent in record.parents],
                 links=[(relation, self.iri(other)) for relation, other in record.links],
+                ties=tuple((tie, self.iri(other)) for tie, other in record.ties),
                 other_ids=self.identifiers(record.other_ids),
                 replaced_by=self.identifiers(record.replaced_by),
             )
@@ -55,12 +58,18 @@ def apart_from(ontology: Ontology, others: Iterable[Ontology]) -> Ontology:
         return ontology
     renamed = Renamed(ontology.given, ontology.made_up.namespace, own.namespace)
     _log.info("%s: another file's classes are in %s, so its own are in %s", ontology.origin, renamed.old, renamed.new)
+    return _renamed(ontology, renamed, own)
+
+
+def _renamed(ontology: Ontology, renamed: Renamed, own: MadeUp) -> Ontology:
     return replace(
         ontology,
         iris=tuple(map(renamed.iri, ontology.iris)),
         undeclared_parents=tuple(tuple(map(renamed.iri, parents)) for parents in ontology.undeclared_parents),
         other_ids=_renamed_by_number(ontology.other_ids, renamed),
         replaced_by=_renamed_by_number(ontology.replaced_by, renamed),
+        others=MappingProxyType(renamed.records(ontology.others)),
+        extends=None if ontology.extends is None else _renamed(ontology.extends, renamed, own),
         given=renamed,
         made_up=own,
     )

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import name_from_iri
-from alignprompt.ontology.ontology import ClassRecord
 from alignprompt.ontology.vocabulary import OBSOLETE_CLASS
 
 _HINT = re.compile("obsolete|deprecated")
@@ -21,7 +21,7 @@ _MARK = re.compile(
 _FIRST_WORD = re.compile(r"((?i:obsolete)|DEPRECATED)\s+(.+)")
 
 
-def retire_unflagged(records: Mapping[str, ClassRecord]) -> list[str]:
+def retire_unflagged(records: Mapping[str, EntityRecord]) -> list[str]:
     """Flag the classes that lie in a bin for obsolete ones or are labelled as obsolete. Return their IRIs."""
     binned = _in_bins(records)
     labelled = {iri for iri, record in records.items() if _is_labelled_obsolete(record, records)}
@@ -33,20 +33,20 @@ def retire_unflagged(records: Mapping[str, ClassRecord]) -> list[str]:
     return unflagged
 
 
-def _in_bins(records: Mapping[str, ClassRecord]) -> set[str]:
+def _in_bins(records: Mapping[str, EntityRecord]) -> set[str]:
     """Return the bins with all that is below them. The children of a class that is merely deprecated live on."""
     parents = set(chain.from_iterable(record.parents for record in records.values()))
     bins = [iri for iri in parents if _is_bin(iri, records.get(iri))]
     return _at_or_below(bins, records) & records.keys() if bins else set()
 
 
-def _is_bin(iri: str, record: ClassRecord | None) -> bool:
+def _is_bin(iri: str, record: EntityRecord | None) -> bool:
     if record and record.label and _BIN_NAME.fullmatch(record.label):
         return True
     return bool(_HINT.search(iri.lower()) and _BIN_NAME.fullmatch(name_from_iri(iri)))
 
 
-def _at_or_below(tops: Iterable[str], records: Mapping[str, ClassRecord]) -> set[str]:
+def _at_or_below(tops: Iterable[str], records: Mapping[str, EntityRecord]) -> set[str]:
     children = defaultdict(list)
     for iri, record in records.items():
         for parent in record.parents:
@@ -59,7 +59,7 @@ def _at_or_below(tops: Iterable[str], records: Mapping[str, ClassRecord]) -> set
     return reached
 
 
-def _is_labelled_obsolete(record: ClassRecord, records: Mapping[str, ClassRecord]) -> bool:
+def _is_labelled_obsolete(record: EntityRecord, records: Mapping[str, EntityRecord]) -> bool:
     if not record.label or not _HINT.search(record.label.lower()):
         return False
     if _MARK.search(record.label):

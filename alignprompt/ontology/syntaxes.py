@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.obo import UNNAMED, read_obo
 from alignprompt.ontology.obo_graphs import declared_graphs, read_obo_graphs
-from alignprompt.ontology.ontology import ClassRecord
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.rdf import Rdf
 from alignprompt.ontology.term_tables import EDGE_COLUMNS, LABEL_COLUMN, namespace_of, read_edges, read_terms
@@ -46,7 +46,7 @@ class Document:
     """One file, as RDF or as the records and imports that it states."""
 
     rdf: Rdf | None = None
-    records: dict[str, ClassRecord] = field(default_factory=dict)
+    records: dict[str, EntityRecord] = field(default_factory=dict)
     imports: list[str] = field(default_factory=list)
     declared: list[str] = field(default_factory=list)
     """Its ontology and version IRIs."""

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from alignprompt.errors import InputError
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import NAMESPACES, Identifier, relation_name
-from alignprompt.ontology.ontology import ClassRecord
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.prefixes import Prefixes
 from alignprompt.ontology.vocabulary import OWL
@@ -34,10 +34,10 @@ _CURIE = re.compile(r"[A-Za-z][\w.]*:[\w.-]+")
 _IS_A = {"", "is_a", "isa", "subclass_of", "subclassof", "sub_class_of"}
 
 
-def read_edges(text: str, path: PathLike) -> dict[str, ClassRecord]:
+def read_edges(text: str, path: PathLike) -> dict[str, EntityRecord]:
     """Read `child`, `parent` and perhaps `relation`. A row without a parent declares a root."""
     table = parse_table(text, path, EDGE_COLUMNS, {"relation": ("relation",)}, blanks=True)
-    records: defaultdict[str, ClassRecord] = defaultdict(ClassRecord)
+    records: defaultdict[str, EntityRecord] = defaultdict(EntityRecord)
     expand, name = _expander(path), cache(lambda cell: cell and relation_name(cell))
     for line, child, parent, relation in zip(
         table.lines, table.cells["child"], table.cells["parent"], table.column("relation", name), strict=True
@@ -56,7 +56,7 @@ def read_edges(text: str, path: PathLike) -> dict[str, ClassRecord]:
     return dict(records)
 
 
-def read_terms(text: str, path: PathLike, naming: Naming) -> dict[str, ClassRecord]:
+def read_terms(text: str, path: PathLike, naming: Naming) -> dict[str, EntityRecord]:
     """Read a label a row. Without ids, a label is its term's id. Rows with one id describe one term."""
     columns = _TERM_COLUMNS | {f"+{name}": (name,) for name in naming.properties}
     table = parse_table(text, path, LABEL_COLUMN, columns, text_column="label")
@@ -67,9 +67,9 @@ def read_terms(text: str, path: PathLike, naming: Naming) -> dict[str, ClassReco
     resolve = _resolver(ids, labels)
     parents, replacements = table.column("parents", resolve), table.column("replaced_by", resolve)
     other_ids = table.column("other_ids", lambda cell: _items(cell.replace(",", "|")))
-    records: dict[str, ClassRecord] = {}
+    records: dict[str, EntityRecord] = {}
     for row, own in enumerate(ids):
-        record = ClassRecord(
+        record = EntityRecord(
             label=labels[row],
             definition=definitions[row] or None,
             synonyms=[("exact", name) for column in names for name in column[row]],

@@ -1,7 +1,7 @@
 """The RDF terms through which ontologies state names, hierarchy and status."""
 
+from alignprompt.ontology.entities import Scope
 from alignprompt.ontology.identifiers import NAMESPACES, OBO
-from alignprompt.ontology.ontology import Scope
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -9,6 +9,8 @@ OWL = "http://www.w3.org/2002/07/owl#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+_SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
 _FMA = (
     "http://purl.org/sig/ont/fma/",
@@ -71,3 +73,20 @@ DEFINITIONS = (
     "http://www.ebi.ac.uk/efo/definition",
     *(namespace + "definition" for namespace in _FMA),
 )
+COMMENTS = (RDFS + "comment", SKOS + "scopeNote")
+"""Schemas and thesauri define their terms in these. Where an ontology has real definitions, they are editors' notes."""
+CROSS_REFERENCES = (
+    OBO_IN_OWL + "hasDbXref",
+    SKOS + "exactMatch",
+    SKOS + "closeMatch",
+    OWL + "equivalentClass",
+    OWL + "equivalentProperty",
+    OWL + "sameAs",
+)
+
+OBJECT_PROPERTY_TYPES = {
+    f"{OWL}{sort}Property"
+    for sort in ("Object", "Transitive", "Symmetric", "Asymmetric", "Reflexive", "Irreflexive", "InverseFunctional")
+}
+DOMAINS = (RDFS + "domain", *(namespace + "domainIncludes" for namespace in _SCHEMA_ORG))
+RANGES = (RDFS + "range", *(namespace + "rangeIncludes" for namespace in _SCHEMA_ORG))

@@ -6,7 +6,7 @@ from alignprompt import defaults
 from alignprompt.settings.base import Settings
 from alignprompt.settings.models import ModelOptions
 from alignprompt.settings.option import Range, option
-from alignprompt.settings.reading import Branches, ReadOptions
+from alignprompt.settings.reading import Branches, Kinds, ReadOptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,7 @@ class MatchOptions(Settings):
     )
     encoder: str = option(defaults.ENCODER, "A sentence encoder's hub name or folder, or none.")
     embed_all: bool = option(False, "Find candidates by embedding too, however large the ontologies.")
+    ignore_xrefs: bool = option(False, "Use no cross-references, as where the reference was made from them.")
     structure_measure: str | None = option(None, "A term measure for the structural filter, such as wang or lin.")
     repair: bool = option(False, "Remove incoherent mappings. Needs Java and the repair extra.")
 
@@ -30,5 +31,6 @@ class MatchSettings(Settings):
 
     matching: MatchOptions
     reading: ReadOptions
+    entities: Kinds
     branches: Branches
     asking: ModelOptions

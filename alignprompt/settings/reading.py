@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from alignprompt.errors import InputError, unknown_name
 from alignprompt.settings.base import Settings
 from alignprompt.settings.option import option
+
+_KINDS = ("classes", "properties", "individuals")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +18,21 @@ class ReadOptions(Settings):
         (), "A further property or column that holds names. May be repeated.", flag="--name-property"
     )
     reason: bool = option(False, "Use the inferred hierarchy. Needs Java and the reason extra.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kinds(Settings):
+    """Which entities are aligned."""
+
+    kinds: tuple[str, ...] = option(_KINDS[:2], "What to align, of classes, properties and individuals.", commas=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        named = [kind for text in self.kinds for kind in text.lower().replace(",", " ").split()]
+        for kind in named or [""]:
+            if kind not in _KINDS:
+                raise InputError(unknown_name("kind", kind, _KINDS))
+        object.__setattr__(self, "kinds", tuple(kind for kind in _KINDS if kind in named))
 
 
 @dataclass(frozen=True, kw_only=True)

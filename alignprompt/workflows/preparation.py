@@ -81,11 +81,17 @@ class Preparation:
         self._check_not_written(files)
         self._inputs += files
 
-    def load(self, ontology: OntologyLike, reading: ReadOptions | None = None, branch: Sequence[str] = ()) -> Ontology:
+    def load(
+        self,
+        ontology: OntologyLike,
+        reading: ReadOptions | None = None,
+        branch: Sequence[str] = (),
+        kinds: Sequence[str] = ("classes",),
+    ) -> Ontology:
         """Read an ontology, keep its ids apart from the earlier ones', and protect all the files that it came from."""
         self.protect(ontology)
         keywords = reading.keywords() if reading else {}
-        loaded = apart_from(load(ontology, branch=branch, **keywords), self._ontologies)
+        loaded = apart_from(load(ontology, branch=branch, kinds=kinds, **keywords), self._ontologies)
         self._ontologies.append(loaded)
         self.protect(loaded)
         return loaded

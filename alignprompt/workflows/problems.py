@@ -11,6 +11,7 @@ from alignprompt.models import ModelLike
 from alignprompt.ontology import Ontology, OntologyLike, load
 from alignprompt.prompts.presets import PromptLike, prompt_files
 from alignprompt.settings.matching import MatchSettings
+from alignprompt.settings.reading import Kinds
 from alignprompt.storage.datasets import task_files
 from alignprompt.workflows.identifiers import describe
 from alignprompt.workflows.model_judge import ModelJudge
@@ -48,8 +49,8 @@ def prepare_matching(
     if given is None:
         preparation.check_carried(None)
 
-    source = preparation.load(source, settings.reading, settings.branches.source_branch)
-    target = preparation.load(target, settings.reading, settings.branches.target_branch)
+    source = preparation.load(source, settings.reading, settings.branches.source_branch, settings.entities.kinds)
+    target = preparation.load(target, settings.reading, settings.branches.target_branch, settings.entities.kinds)
     bridges = [preparation.load(ontology) for ontology in backgrounds]
     training = Training()
     if given is not None:
@@ -67,7 +68,7 @@ def read_problem(
     source: OntologyLike, target: OntologyLike, background: Backgrounds, train: MappingsLike | None
 ) -> Problem:
     """Load the ontologies, and find the known matches and rejections in them."""
-    source, target = load(source), load(target)
+    source, target = load(source, kinds=Kinds.kinds), load(target, kinds=Kinds.kinds)
     bridges = [load(ontology) for ontology in _as_list(background)]
     if train is None:
         return _problem(source, target, bridges, Training())

@@ -1,0 +1,86 @@
+"""What a reader finds about one entity: a class, a property or an individual."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple, Self
+
+from alignprompt.ontology.identifiers import Identifier
+
+Scope = Literal["exact", "related", "broad", "narrow"]
+SCOPES: tuple[Scope, ...] = ("exact", "related", "broad", "narrow")
+
+Tie = Literal["domain", "range", "inverse", "type", "disjoint"]
+"""From a property to a class or another property, from an individual to its class, or between two classes."""
+
+
+class EntityKind(IntEnum):
+    """What sort of thing an entity is."""
+
+    CLASS = 0
+    OBJECT_PROPERTY = 1
+    DATA_PROPERTY = 2
+    PROPERTY = 3
+    """One that is not said to be of either sort, as RDFS has them."""
+    INDIVIDUAL = 4
+
+    @property
+    def noun(self) -> str:
+        """The kind in words, as in "data property"."""
+        return self.name.lower().replace("_", " ")
+
+    @property
+    def group(self) -> str:
+        """The word by which users choose this kind."""
+        return {EntityKind.CLASS: "classes", EntityKind.INDIVIDUAL: "individuals"}.get(self, "properties")
+
+
+class Translation(NamedTuple):
+    """A name with its language. A `label` is the preferred name in that language."""
+
+    language: str
+    scope: Scope | Literal["label"]
+    text: str
+
+
+@dataclass(slots=True)
+class EntityRecord:
+    """Other entities are named by their IRIs."""
+
+    label: str | None = None
+    definition: str | None = None
+    synonyms: list[tuple[Scope, str]] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """Other relations, such as `part_of`, each with the class that it leads to."""
+    deprecated: bool = False
+    use_in_alignment: bool = True
+    id: str | None = None
+    """The identifier as the file writes it, where that is not the IRI."""
+    other_ids: tuple[Identifier, ...] = ()
+    """OBO's `alt_id`: the ids of classes that were merged into this one."""
+    replaced_by: tuple[Identifier, ...] = ()
+    kind: EntityKind = EntityKind.CLASS
+    language: str | None = None
+    """The label's, if it is tagged."""
+    translations: tuple[Translation, ...] = ()
+    """The tagged names, but for the label and those `synonyms` that are in its language."""
+    cross_references: tuple[str, ...] = ()
+    """The IRIs or CURIEs of what is said to be the same, or nearly, elsewhere."""
+    ties: tuple[tuple[Tie, str], ...] = ()
+    datatype: str | None = None
+    """The IRI of a data property's range."""
+
+    def absorb(self, other: Self) -> None:
+        """Add what another file says about the same entity."""
+        self.synonyms += other.synonyms + ([("exact", other.label)] if other.label else [])
+        self.parents += other.parents
+        self.links += other.links
+        self.language = self.language if self.label else other.language
+        self.label, self.definition = self.label or other.label, self.definition or other.definition
+        self.deprecated |= other.deprecated
+        self.other_ids += other.other_ids
+        self.replaced_by += other.replaced_by
+        self.translations += other.translations
+        self.cross_references += other.cross_references
+        self.ties += other.ties
+        self.datatype = self.datatype or other.datatype
