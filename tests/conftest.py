@@ -2,6 +2,7 @@ import logging
 import os
 import shutil
 import signal
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Keep the user's cache from what `isolated` does not cover: doctests, and fixtures that outlive a test."""
+    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    os.environ["ALIGNPROMPT_CACHE"] = folder.name
 
 
 @pytest.fixture(autouse=True)

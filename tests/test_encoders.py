@@ -10,6 +10,7 @@ from samples import write
 from tiny_bert import WIDTH, tiny_bert, use_hub_cache
 
 from alignprompt.errors import ModelError
+from alignprompt.models import piece_table
 from alignprompt.models.encoders import BertEncoder, open_encoder
 from alignprompt.models.hub import ModelFiles
 from alignprompt.models.pooling import Pooling
@@ -130,3 +131,25 @@ def test_both_runtimes_follow_one_recipe():
     folder = tiny_bert("SapBERT-e5-small", "BF16")
     ours, theirs = open_encoder(folder).encode(TEXTS), TransformersEncoder(folder, recipe_of(folder)).encode(TEXTS)
     assert ours == pytest.approx(theirs, abs=0.03)
+    assert TransformersEncoder(folder, recipe_of(folder)).sketch([]).shape == (0, WIDTH)
+
+
+def test_no_texts_give_no_rows():
+    encoder = open_encoder(tiny_bert("plain"))
+    assert encoder.encode([]).shape == encoder.encoder.encode([]).shape == (0, WIDTH)
+    assert encoder.sketch([]).shape == (0, encoder.sketch(TEXTS).shape[1])
+
+
+@pytest.mark.parametrize("precision", ["BF16", "F16"])
+def test_half_precision_weights_give_the_same_sketches(precision, monkeypatch):
+    monkeypatch.setattr(piece_table, "_ROWS_A_BLOCK", 4)
+    expected = open_encoder(tiny_bert("plain")).sketch(TEXTS)
+    assert np.array_equal(open_encoder(tiny_bert("half", precision)).sketch(TEXTS), expected)
+
+
+def test_a_damaged_table_of_pieces_is_named():
+    open_encoder(tiny_bert("plain")).sketch(TEXTS)
+    (table,) = Path("hub").rglob(piece_table.TABLE_FILE)
+    table.write_bytes(table.read_bytes()[:-9])
+    with pytest.raises(ModelError, match="delete the folder"):
+        open_encoder("plain").sketch(TEXTS)

@@ -17,6 +17,7 @@ from alignprompt.models.hub import ModelFiles
 from alignprompt.models.recipes import Recipe
 from alignprompt.prompts import read_verdict
 
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 QUESTIONS = [
     "Is a dog an animal? yes or no",
     "Is a dog a kind of vegetable that grows under the ground? yes or no",
@@ -99,6 +100,15 @@ class TestAgainstTransformers:
             TransformersEncoder(defaults.ENCODER, Recipe()).encode(names),
         )
         assert (ours * theirs).sum(axis=1).min() > 0.98
+
+    def test_the_multilingual_encoder_gives_the_same_vectors(self):
+        from alignprompt.models.huggingface import TransformersEncoder
+
+        names = ["wissenschaftliche Konferenz", "conférence  scientifique", "学術会議", "गुर्दे की विफलता", "فشل كلوي"]
+        ours = open_encoder(MULTILINGUAL)
+        theirs = TransformersEncoder(MULTILINGUAL, Recipe())
+        assert isinstance(ours.encoder, BertEncoder)
+        assert (ours.encode(names) * theirs.encode(names)).sum(axis=1).min() > 0.98
 
     def test_a_chat_model_answers_alike_alone_and_in_a_batch(self):
         asker = Asker(open_model("hf:HuggingFaceTB/SmolLM2-135M-Instruct"), cache_local=False)

@@ -57,7 +57,7 @@ def test_a_default_model_is_its_pinned_commit_whatever_main_is(downloads, name):
 
 def test_another_models_files_come_from_one_commit_and_work_offline(downloads):
     cached_as_main("someone/model", "f" * 40)
-    assert isinstance(open_encoder("someone/model"), BertEncoder)
+    assert isinstance(open_encoder("someone/model").encoder, BertEncoder)
     assert {revision for _, revision in downloads} == {"f" * 40}
 
 

@@ -1,5 +1,7 @@
 """A checkpoint's weights and tokenizer, read without torch."""
 
+import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +31,28 @@ def read_weights(path: Path) -> Weights:
             if name in in_bfloat16:
                 weights[name] = _from_bfloat16(tensor["data"]).reshape(tensor["shape"])
     return weights
+
+
+def weight_shapes(path: Path) -> dict[str, list[int]]:
+    """Return the shape of each array in a safetensors file."""
+    with safe_open(path, "numpy") as file:
+        names = file.keys()
+        return {name: file.get_slice(name).get_shape() for name in names}
+
+
+def read_rows(path: Path, name: str, start: int, stop: int) -> NDArray[np.float32]:
+    """Return some rows of one array in float32, without holding the others in memory."""
+    with safe_open(path, "numpy") as file:
+        array = file.get_slice(name)
+        if array.get_dtype() != "BF16":
+            return array[start:stop].astype(np.float32, copy=False)
+        width = array.get_shape()[1]
+    # The library cannot give NumPy a slice of this type. The file holds a length, a JSON header, and the arrays.
+    with path.open("rb") as content:
+        header = json.loads(content.read(int.from_bytes(content.read(8), "little")))
+        row_bytes = 2 * width
+        content.seek(header[name]["data_offsets"][0] + start * row_bytes, os.SEEK_CUR)
+        return _from_bfloat16(content.read((stop - start) * row_bytes)).reshape(-1, width)
 
 
 def _from_bfloat16(content: bytes) -> NDArray[np.float32]:

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -11,11 +12,15 @@ from filelock import FileLock
 
 from alignprompt.errors import ModelError
 from alignprompt.models.hub import revision
+from alignprompt.models.piece_table import TABLE_FILE, write_piece_table
 from alignprompt.storage.locations import cache_folder
 
 Architecture = Literal["t5", "bert"]
+_Conversion = Callable[[Path, Path], None]
+"""Reads a checkpoint's folder, and fills another."""
 
-_CONVERSION_VERSION = 1
+CONVERSION_VERSION = 1
+_PIECE_TABLE_VERSION = 1
 _STORE = "alignprompt"
 _PARTIAL = ".partial"
 
@@ -27,9 +32,24 @@ def converted(source: Path, architecture: Architecture) -> Path:
 
     It goes beside the downloads, in the hub's cache. Where that is read-only, it goes in the user's own cache.
     """
+
+    def convert(source: Path, output: Path) -> None:
+        from alignprompt.models.conversion import convert_bert, convert_t5
+
+        _log.info("Converting the model for the CPU, for this once")
+        (convert_t5 if architecture == "t5" else convert_bert)(source, output)
+
+    return _stored(source, convert, f"{revision(source)}-{CONVERSION_VERSION}", "model.bin")
+
+
+def piece_table_folder(source: Path) -> Path:
+    """Return the folder of a BERT model's table of word pieces, making it on first use, beside the conversions."""
+    return _stored(source, write_piece_table, f"{revision(source)}-pieces-{_PIECE_TABLE_VERSION}", TABLE_FILE)
+
+
+def _stored(source: Path, convert: _Conversion, name: str, main_file: str) -> Path:
     from huggingface_hub.constants import HF_HOME, HF_HUB_CACHE
 
-    name = f"{revision(source)}-{_CONVERSION_VERSION}"
     shared, own = Path(HF_HUB_CACHE) / _STORE, cache_folder() / "models"
     stores = [shared, own]
     if Path(HF_HUB_CACHE).parent == Path(HF_HOME):
@@ -37,29 +57,25 @@ def converted(source: Path, architecture: Architecture) -> Path:
     for store in stores:
         _tidy_if_idle(store)
     for store in stores:
-        if os.access(store / name / "model.bin", os.R_OK):
+        if os.access(store / name / main_file, os.R_OK):
             return store / name
     causes = []
     for store in (shared, own):
         try:
-            return _convert(source, architecture, store / name)
+            return _convert(source, convert, store / name, main_file)
         except OSError as error:
             causes.append(f"{store}: {error.strerror or error}")
     raise ModelError(f"cannot store the converted model ({'; '.join(causes)}). HF_HUB_CACHE names another place")
 
 
-def _convert(source: Path, architecture: Architecture, final: Path) -> Path:
+def _convert(source: Path, convert: _Conversion, final: Path, main_file: str) -> Path:
     from safetensors import SafetensorError
 
-    from alignprompt.models.conversion import convert_bert, convert_t5
-
-    convert = convert_t5 if architecture == "t5" else convert_bert
     partial = final.with_name(final.name + _PARTIAL)
     final.parent.mkdir(parents=True, exist_ok=True)
     with _lock(final.parent):
-        if os.access(final / "model.bin", os.R_OK):  # Another process was quicker.
+        if os.access(final / main_file, os.R_OK):  # Another process was quicker.
             return final
-        _log.info("Converting the model for the CPU, for this once")
         _remove_partials(final.parent)
         try:
             # A plain folder follows the umask, as the downloads do; a temporary one would be its owner's alone.

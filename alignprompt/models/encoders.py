@@ -1,20 +1,24 @@
 """Sentence encoders: texts in, unit vectors out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from alignprompt import defaults
-from alignprompt.models.checkpoints import TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS, read_tokenizer
-from alignprompt.models.converted import converted
+from alignprompt.models.cached_encoder import CachedEncoder, encoder_identity
+from alignprompt.models.checkpoints import TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS
+from alignprompt.models.converted import converted, piece_table_folder
 from alignprompt.models.hub import CONFIG, ModelFiles, read_json
-from alignprompt.models.local import batches_by_length
+from alignprompt.models.piece_table import PieceTable, read_piece_table
+from alignprompt.models.piece_tokenizer import PieceTokenizer, open_tokenizer
 from alignprompt.models.recipes import Recipe, read_recipe
-from alignprompt.models.vectors import Vectors, unit_rows
+from alignprompt.models.sketches import sketch_texts
+from alignprompt.models.vectors import Encoder, Vectors, unit_rows
 from alignprompt.storage.machine import core_count
 
 __all__ = ["BertEncoder", "Encoder", "Vectors", "open_encoder", "unit_rows"]
@@ -23,15 +27,11 @@ _BATCH_TOKENS = 512
 _WORD_PIECE_TOKENIZERS = (None, "BertTokenizer", "BertTokenizerFast")
 
 
-class Encoder(Protocol):
-    """Gives each text a vector of length 1, with the model's own prefix and pooling."""
-
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """Return a row a text."""
-
-
 def open_encoder(name: str) -> Encoder:
-    """Open a hub model or a folder: BERT models in safetensors on the fast path, others with transformers."""
+    """Open a hub model or a folder: BERT models in safetensors on the fast path, others with transformers.
+
+    Only the fast path's vectors are cached, since only they do not depend on their batch.
+    """
     files = ModelFiles(name)
     recipe = read_recipe(files)
     if name == defaults.ENCODER:
@@ -39,7 +39,7 @@ def open_encoder(name: str) -> Encoder:
         files.get(TOKENIZER)
         files.get(WEIGHTS)
     if _is_plain_bert(files) and _has_plain_tokenizer(files) and files.find(WEIGHTS):
-        return BertEncoder(files.folder, recipe)
+        return CachedEncoder(BertEncoder(files.folder, recipe), encoder_identity(files.folder, recipe))
     from alignprompt.models.huggingface import TransformersEncoder
 
     return TransformersEncoder(name, recipe)
@@ -60,29 +60,45 @@ def _has_plain_tokenizer(files: ModelFiles) -> bool:
 
 
 class BertEncoder:
-    """A BERT model on the CPU, with eight-bit weights."""
+    """A BERT model on the CPU, with eight-bit weights. Each part is loaded when it is first needed."""
 
     def __init__(self, folder: Path, recipe: Recipe) -> None:
         self._folder, self._recipe = folder, recipe
-        self._tokenizer = read_tokenizer(folder)
-        self._tokenizer.no_padding()
-        self._prefix_tokens = len(self._tokenizer.encode(recipe.prefix, add_special_tokens=False).ids)
-        self._tokenizer.enable_truncation(recipe.max_tokens(self._prefix_tokens))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """Return a row a text."""
-        ids = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(self._recipe.texts(texts))]
-        batches = list(batches_by_length([len(tokens) for tokens in ids], _BATCH_TOKENS))
+        """Return a row a text, which is the same to the last bit whatever the other texts are."""
+        if len(texts) == 0:
+            return self.encode([""])[:0]  # Only a vector shows how wide the rows are.
+        ids = self._tokenizer.pieces(self._recipe.texts(texts), special_tokens=True)
+        (prefix,) = self._tokenizer.pieces([self._recipe.prefix])
+        batches = list(_batches_of_one_length([len(tokens) for tokens in ids]))
         model = self._model
 
         def pooled(batch: list[int]) -> Vectors:
             output = model.forward_batch([ids[place] for place in batch])
             lengths = [len(ids[place]) for place in batch]
-            return self._recipe.vectors(np.asarray(output.last_hidden_state), lengths, self._prefix_tokens)
+            return self._recipe.vectors(np.asarray(output.last_hidden_state), lengths, len(prefix))
 
         with ThreadPoolExecutor(core_count()) as pool:
             vectors = np.concatenate(list(pool.map(pooled, batches)))
         return vectors[np.argsort(np.concatenate(batches))]
+
+    def sketch(self, texts: Sequence[str]) -> Vectors:
+        """Return a rough row a text, from its word pieces alone, without running the model."""
+        if self._recipe.lowercase:
+            texts = [text.lower() for text in texts]
+        return sketch_texts(texts, self._tokenizer.pieces, self._piece_table)
+
+    @cached_property
+    def _tokenizer(self) -> PieceTokenizer:
+        tokenizer = open_tokenizer(self._folder)
+        (prefix,) = tokenizer.pieces([self._recipe.prefix])
+        tokenizer.cut_at(self._recipe.max_tokens(len(prefix)))
+        return tokenizer
+
+    @cached_property
+    def _piece_table(self) -> PieceTable:
+        return read_piece_table(piece_table_folder(self._folder))
 
     @cached_property
     def _model(self) -> Any:
@@ -90,3 +106,17 @@ class BertEncoder:
 
         folder = converted(self._folder, "bert")
         return ctranslate2.Encoder(str(folder), inter_threads=core_count(), intra_threads=1)
+
+
+def _batches_of_one_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Group places so that no text is padded, since padding changes how its sums are rounded.
+
+    >>> list(_batches_of_one_length([4, 3, 4]))
+    [[1], [0, 2]]
+    """
+    in_order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    for length, group in groupby(in_order, key=lengths.__getitem__):
+        places = list(group)
+        size = max(1, _BATCH_TOKENS // max(1, length))
+        for start in range(0, len(places), size):
+            yield places[start : start + size]

@@ -156,6 +156,8 @@ class TransformersEncoder(_Pretrained):
         """Return a row a text."""
         import torch
 
+        if len(texts) == 0:
+            return self.encode([""])[:0]  # Only a vector shows how wide the rows are.
         recipe = self._recipe
         prefix_tokens = len(self._tokenizer.tokenize(recipe.prefix.rstrip()))
         ids = self._tokenizer(recipe.texts(texts), truncation=True, max_length=recipe.max_tokens(prefix_tokens))[
@@ -169,6 +171,10 @@ class TransformersEncoder(_Pretrained):
             pooled = recipe.vectors(states, [len(ids[place]) for place in batch], prefix_tokens)
             vectors.update(zip(batch, pooled, strict=True))
         return np.array([vectors[place] for place in range(len(ids))])
+
+    def sketch(self, texts: Sequence[str]) -> Vectors:
+        """Return the full vectors, since there is no cheaper way that suits every architecture."""
+        return self.encode(texts)
 
     @cached_property
     def _model(self) -> Any:

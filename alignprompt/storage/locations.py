@@ -19,5 +19,5 @@ def data_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """Return the folder of cached replies, which `ALIGNPROMPT_CACHE` moves."""
+    """Return the folder of cached replies and vectors, which `ALIGNPROMPT_CACHE` moves."""
     return Path(os.environ.get("ALIGNPROMPT_CACHE") or user_cache_path("alignprompt")).expanduser()
