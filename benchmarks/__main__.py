@@ -9,8 +9,11 @@ from contextlib import chdir
 from importlib import import_module
 
 from benchmarks.common import DATA
+from benchmarks.scoreboard import SYSTEMS
+from benchmarks.tracks import TRACKS
 
 NAMES = (
+    "scoreboard",
     "matching",
     "look_alikes",
     "flan",
@@ -27,7 +30,14 @@ NAMES = (
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; by default all")
-names = parser.parse_args().names or NAMES
+scoreboard = parser.add_argument_group("scoreboard", "Each may be repeated.")
+scoreboard.add_argument("--track", action="append", choices=TRACKS, help="run this track; by default all")
+scoreboard.add_argument("--skip", action="append", choices=SYSTEMS, default=[], help="leave this system out")
+arguments = parser.parse_args()
+names = arguments.names or NAMES
+options = {"scoreboard": {"tracks": list(dict.fromkeys(arguments.track or TRACKS)), "skipped": arguments.skip}}
+if (arguments.track or arguments.skip) and "scoreboard" not in names:
+    parser.error("--track and --skip are for the scoreboard")
 if unknown := set(names) - set(NAMES):
     parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
 if not DATA.is_dir():
@@ -39,4 +49,4 @@ for name in names:
     benchmark = import_module(f"benchmarks.{name}")
     print(f"\n## {benchmark.__doc__.splitlines()[0]}", flush=True)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        benchmark.run()
+        benchmark.run(**options.get(name, {}))

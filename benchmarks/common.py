@@ -14,9 +14,11 @@ from typing import Any
 
 import alignprompt
 from alignprompt.evaluation.alignment import Scores
+from benchmarks.tracks import tasks_of
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("ALIGNPROMPT_DATA") or ROOT.parent / "shared" / "data").resolve()
+LOGMAP = Path(os.environ.get("LOGMAP") or DATA.parent / "tools" / "run-logmap").resolve()
 ALIGNPROMPT = (sys.executable, "-m", "alignprompt")
 
 loaded = cache(alignprompt.load)
@@ -35,8 +37,7 @@ class Task:
         return alignprompt.evaluate(predicted, self.reference, train=self.train, classes_only=True, **ontologies)
 
 
-_NCIT = tuple(DATA / "ncit-doid" / name for name in ("ncit.owl", "doid.owl", "refs_equiv/full.tsv"))
-_ANATOMY = tuple(DATA / "anatomy" / name for name in ("mouse.owl", "human.owl", "reference.rdf"))
+[_NCIT], [_ANATOMY] = tasks_of("ncit-doid", DATA), tasks_of("anatomy", DATA)
 TASKS = {
     "NCIT-DOID": [Task(*_NCIT)],
     "NCIT-DOID, train": [Task(*_NCIT, train=DATA / "ncit-doid/refs_equiv/train.tsv")],

@@ -4,14 +4,12 @@ Set LOGMAP to a command that takes SOURCE TARGET OUT.tsv and writes LogMap's map
 """
 
 import json
-import os
 import sys
 from pathlib import Path
 
 import alignprompt
-from benchmarks.common import ALIGNPROMPT, DATA, TASKS, Measured, Task, measure, median_run, pooled, show
+from benchmarks.common import ALIGNPROMPT, DATA, LOGMAP, TASKS, Measured, Task, measure, median_run, pooled, show
 
-LOGMAP = Path(os.environ.get("LOGMAP") or DATA.parent / "tools" / "run-logmap")
 MODELS = ("none", "flan-t5-base")
 
 

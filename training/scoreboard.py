@@ -16,6 +16,7 @@ from alignprompt.ontology.documents import read_documents
 from alignprompt.ontology.identifiers import name_from_iri
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.vocabulary import LABEL, PREFERRED_NAMES, SYNONYMS
+from benchmarks.tracks import all_tasks
 
 Key = frozenset[str]
 NamedPair = tuple[Iterable[str], Iterable[str]]
@@ -64,19 +65,8 @@ def names_of(ontology: Ontology, number: int) -> list[str]:
     return [ontology.names[number], *ontology.all_synonyms(number)]
 
 
-def _task_files(data: Path) -> Iterator[tuple[Path, Path, Path]]:
-    yield data / "ncit-doid/ncit.owl", data / "ncit-doid/doid.owl", data / "ncit-doid/refs_equiv/full.tsv"
-    yield data / "anatomy/mouse.owl", data / "anatomy/human.owl", data / "anatomy/reference.rdf"
-    for reference in sorted(data.glob("conference/references/*.rdf")):
-        source, target = (data / f"conference/ontologies/{name}.owl" for name in reference.stem.split("-"))
-        yield source, target, reference
-    for reference in sorted(data.glob("tracks/*/*/reference.rdf")):
-        [source], [target] = reference.parent.glob("source.*"), reference.parent.glob("target.*")
-        yield source, target, reference
-
-
 def _alignment_pairs(data: Path) -> Iterator[NamedPair]:
-    for source, target, reference in _task_files(data):
+    for source, target, reference in all_tasks(data):
         source_names, target_names = _names_by_iri(source), _names_by_iri(target)
         table = read_mappings(reference)
         for left, right in zip(table["source"], table["target"], strict=True):
