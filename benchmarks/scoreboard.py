@@ -40,6 +40,8 @@ def run(tracks: Sequence[str] = tuple(TRACKS), skipped: Collection[str] = ()) ->
         sys.exit(f"{DATA} has no tasks of {', '.join(absent)}; choose others with --track")
     results = {name: _results(name, tracks) for name in SYSTEMS if name not in skipped}
     show("The mean over each track's tasks: F1 (P, R)", (_score_row(track, results) for track in tracks))
+    if results.get("logmap"):
+        print("\nLogMap runs offline, without the translator that it would call on tasks across languages.")
     for name in ("default", "none"):
         if name in results:
             _show_calibration(SYSTEMS[name], results[name])
