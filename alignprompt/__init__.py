@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from alignprompt.workflows.evaluate import evaluate as evaluate
     from alignprompt.workflows.prompt import prompt as prompt
     from alignprompt.workflows.rank import rank as rank
+    from alignprompt.workflows.serve import serve as serve
     from alignprompt.workflows.studies.browse import browse as browse
     from alignprompt.workflows.studies.compare import compare as compare
     from alignprompt.workflows.studies.neighbours import Neighbours as Neighbours
@@ -44,6 +45,7 @@ _HOMES = {
     "load": "ontology",
     "parse_reply": "prompts",
     "read_mappings": "mappings",
+    "serve": "workflows.serve",
     "write_mappings": "mappings",
     **{name: f"workflows.{name}" for name in ("ablate", "align", "check", "convert", "evaluate", "prompt", "rank")},
     **{name: f"workflows.studies.{name}" for name in ("browse", "compare", "plot", "predict", "separate")},

@@ -205,9 +205,10 @@ def test_a_new_field_becomes_an_option():
     assert "Cups to brew.  [default: 2]" in CliRunner().invoke(app, ["--help"]).output
 
 
-def test_a_commands_help_imports_nothing_heavy():
+@pytest.mark.parametrize("command", ["align", "serve"])
+def test_a_commands_help_imports_nothing_heavy(command):
     script = (
-        "import sys; from alignprompt.cli import app; app(['align', '--help'], standalone_mode=False);"
-        "print({'curies', 'jinja2', 'numpy', 'pandas'} & set(sys.modules))"
+        f"import sys; from alignprompt.cli import app; app(['{command}', '--help'], standalone_mode=False);"
+        "print({'curies', 'flask', 'jinja2', 'numpy', 'pandas', 'waitress'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("\nset()\n")

@@ -21,6 +21,7 @@ from alignprompt.cli import (
     inspect,
     prompt,
     rank,
+    serve,
     sim,
     studies,
 )
@@ -29,7 +30,7 @@ from alignprompt.cli.streams import guarded_streams
 from alignprompt.errors import AlignPromptError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, align, rank, evaluate, prompt, ablate, check, inspect, convert):
+for module in (demo, align, rank, evaluate, prompt, ablate, check, inspect, convert, serve):
     app.command()(with_derived_options(getattr(module, module.__name__.rpartition(".")[2])))
 for name, summary, commands in (
     ("datasets", "Fetch benchmark data sets, or copy the bundled examples.", datasets.COMMANDS),

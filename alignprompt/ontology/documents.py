@@ -25,6 +25,14 @@ _MOST_UNRELATED_MEMBERS = 100
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Detached:
+    """A file's content, from someone who may not read our files: no import of it is followed, and no catalog read."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
 @dataclass
 class Documents:
     """An ontology's documents, by file, with their RDF statements pooled and the imports that were not found."""
@@ -139,6 +147,8 @@ def origin_of(given: object) -> str:
         return str(given)
     if isinstance(given, Ontology):
         return given.origin
+    if isinstance(given, Detached):
+        return given.name
     if isinstance(given, Renamed):
         return origin_of(given.given)
     return f"the {type(given).__module__.partition('.')[0]} {type(given).__name__}"
@@ -151,6 +161,9 @@ def read_documents(given: object, naming: Naming) -> Documents:
         documents.renamings.append(given)
         return documents
     documents = Documents(naming)
+    if isinstance(given, Detached):
+        documents.missing.update(documents.add(given.content, given.name))
+        return documents
     if not isinstance(given, str | PathLike):
         for number, content in enumerate(serialised(given)):
             documents.add(content, origin_of(given) + " " * number)

@@ -39,7 +39,7 @@ def prepare_matching(
     if settings.matching.repair:
         repair_program()
     source, target, train = task_files(inputs.source, inputs.target, inputs.train)
-    backgrounds = _as_list(inputs.background)
+    backgrounds = as_list(inputs.background)
     judge = ModelJudge(inputs.model, inputs.prompt, settings.asking)
     preparation.protect(source, target, *backgrounds)
     preparation.protect_mappings(train)
@@ -59,7 +59,8 @@ def prepare_matching(
     return _problem(source, target, bridges, training), training, judge
 
 
-def _as_list(background: Backgrounds) -> list[OntologyLike]:
+def as_list(background: Backgrounds) -> list[OntologyLike]:
+    """Take one background ontology, and several, alike."""
     return list(background) if isinstance(background, list | tuple) else [background]
 
 
@@ -68,7 +69,7 @@ def read_problem(
 ) -> Problem:
     """Load the ontologies, and find the known matches and rejections in them."""
     source, target = load(source), load(target)
-    bridges = [load(ontology) for ontology in _as_list(background)]
+    bridges = [load(ontology) for ontology in as_list(background)]
     if train is None:
         return _problem(source, target, bridges, Training())
     training = Training.of(read_mapping_set(train), source, target, describe(train, "train"))

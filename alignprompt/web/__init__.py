@@ -1,0 +1,1 @@
+"""Local web servers: what they all share, and the interfaces that they speak."""
