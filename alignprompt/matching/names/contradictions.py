@@ -6,15 +6,25 @@ from functools import cached_property
 from itertools import product, starmap
 
 from alignprompt.matching.names.english import english
+from alignprompt.matching.names.grammar import BREAK, grammar_of
 from alignprompt.matching.names.kinds import is_acronym
-from alignprompt.matching.names.reading import DIRECTED_LINKS, NEGATIONS, Marker, Reading
-from alignprompt.matching.names.words import FUNCTION_WORDS, Words, is_serial, normal_form, tokens_of, without_accents
+from alignprompt.matching.names.opposites import (
+    are_opposites_by_prefix,
+    is_negated_by_han_letter,
+    may_hold_han_negation,
+)
+from alignprompt.matching.names.reading import Marker, Reading
+from alignprompt.matching.names.scripts import is_unspaced
+from alignprompt.matching.names.spelling import lower_case, without_accents
+from alignprompt.matching.names.words import Words, is_serial, normal_form, tokens_of
+from alignprompt.ontology.languages import ENGLISH
 
 _LONGEST_SYMBOL = 2
 _LONGEST_AMBIGUOUS_WORD = 4
 """A word this short often has an unaccented neighbour that is another word: año and ano."""
 _MAY_HOLD_SYMBOL = re.compile(r"[^\x00-\x7f]|(?<![A-Za-z])(?:[A-Z][A-Za-z]|[a-z][A-Z])(?![A-Za-z])")
 """An accent, or two letters with a capital. Few names have either, and the rest need no closer look."""
+_OTHER_SERIALS = "other numbers, letters or signs"
 _TOWARDS = frozenset({"to", "into"})
 _SIGN_WORDS = {"+": ("positive", "plus"), "-": ("negative", "minus")}
 
@@ -49,14 +59,31 @@ class Difference:
 
 def has_opposites(names: Difference) -> bool:
     """One name has a word, and the other its opposite: left and right, hyper- and hypo-, to and from."""
-    if any(starmap(english().are_opposites, product(names.only_left, names.only_right))):
+    language = names.left.language
+    pairs = product(names.only_left, names.only_right)
+    if language != ENGLISH:
+        return any(are_opposites_by_prefix(left, right, language) for left, right in pairs)
+    if any(starmap(english().are_opposites, pairs)):
         return True
     return _goes_back(names.left, names.right) or _goes_back(names.right, names.left)
 
 
 def has_one_negation(names: Difference) -> bool:
     """Only one name has a word such as "non" or "without"."""
-    return NEGATIONS.isdisjoint(names.left.content) != NEGATIONS.isdisjoint(names.right.content)
+    left, right = names.left, names.right
+    if left.text.isascii() and right.text.isascii():
+        return left.is_negated != right.is_negated
+    if is_negated_by_han_letter(left.content, right.content):
+        return True
+    # The segmenter cuts a negation off some words, and leaves it on others.
+    if may_hold_han_negation(left.content) and may_hold_han_negation(right.content):
+        return False
+    return left.is_negated != right.is_negated
+
+
+def has_other_numbers(names: Difference) -> bool:
+    """Each name has a number that the other lacks. This alone means the same across languages."""
+    return all(any(word[0].isdigit() for word in words) for words in (names.only_left, names.only_right))
 
 
 def has_other_serials(names: Difference) -> bool:
@@ -69,7 +96,7 @@ def has_swapped_roles(names: Difference) -> bool:
     left, right = names.left, names.right
     if left.content == right.content:
         return False
-    links = DIRECTED_LINKS.intersection(left.words, right.words)
+    links = left.grammar.directed_links.intersection(left.words, right.words)
     if any(_cross_link(left, right, link) for link in links):
         return True
     if not names.has_same_words:
@@ -80,7 +107,11 @@ def has_swapped_roles(names: Difference) -> bool:
 def has_swapped_head(names: Difference) -> bool:
     """Two nouns have changed places, so that another one is the head: "house boat" and "boat house"."""
     left, right = names.left, names.right
-    if not names.has_same_words or left.head == right.head:
+    if not names.has_same_words:
+        return False
+    if not left.text.isascii() and _unspaced_words_moved(left, right):
+        return True
+    if left.language != ENGLISH or left.head == right.head:
         return False
     return left.is_plain_compound and right.is_plain_compound and {left.head, right.head} <= english().nouns
 
@@ -92,24 +123,27 @@ def has_other_symbols(names: Difference) -> bool:
         return False
     if len(left.content) > 1 and not (_MAY_HOLD_SYMBOL.search(left.text) and _MAY_HOLD_SYMBOL.search(right.text)):
         return False
-    left_tokens, right_tokens = tokens_of(left.text), tokens_of(right.text)
+    language = left.language
+    left_tokens, right_tokens = tokens_of(left.text, language), tokens_of(right.text, language)
     if len(left_tokens) == len(right_tokens) == 1:
-        return _are_other_names(left_tokens[0], right_tokens[0])
+        return _are_other_names(left_tokens[0], right_tokens[0], language)
     shouted = left.text.isupper() or right.text.isupper()
-    written = {normal_form(token): token for token in right_tokens}
-    counterparts = ((token, written.get(normal_form(token), token)) for token in left_tokens)
-    return any(_have_other_accents(*pair) or (not shouted and _have_other_capitals(*pair)) for pair in counterparts)
+    written = {normal_form(token, language): token for token in right_tokens}
+    counterparts = [(token, written.get(normal_form(token, language), token)) for token in left_tokens]
+    if any(_have_other_accents(*pair, language) for pair in counterparts):
+        return True
+    return not shouted and any(_have_other_capitals(*pair, language) for pair in counterparts)
 
 
 CONTRADICTIONS = {
     "opposites": has_opposites,
     "one is negated": has_one_negation,
-    "other numbers, letters or signs": has_other_serials,
+    _OTHER_SERIALS: has_other_serials,
     "words in other roles": has_swapped_roles,
     "another head noun": has_swapped_head,
     "other symbols": has_other_symbols,
 }
-"""Each check, under the words that users read."""
+"""Each check of two names in one language, under the words that users read."""
 
 
 def contradictions(names: Difference) -> list[str]:
@@ -122,6 +156,8 @@ def contradictions(names: Difference) -> list[str]:
     """
     if names.left.text == names.right.text:
         return []
+    if names.left.language != names.right.language:
+        return [_OTHER_SERIALS] if has_other_numbers(names) else []
     return [name for name, applies in CONTRADICTIONS.items() if applies(names)]
 
 
@@ -161,25 +197,26 @@ def _cross_link(left: Reading, right: Reading, link: str) -> bool:
 
 def _markers_moved(left: Reading, right: Reading) -> bool:
     """A number may move with its word, as in "stage 2 type 1". It may not go to another word."""
-    if len(left.markers) == len(right.markers) == 1 and NEGATIONS.isdisjoint(left.content):
+    if len(left.markers) == len(right.markers) == 1 and not left.is_negated:
         return left.markers[0].words != right.markers[0].words
     if len(left.markers) != len(right.markers):
         return False
-    return not all(any(_is_in_place(marker, other) for other in right.markers) for marker in left.markers)
+    negations = left.grammar.negations
+    return not all(any(_is_in_place(marker, other, negations) for other in right.markers) for marker in left.markers)
 
 
-def _is_in_place(marker: Marker, other: Marker) -> bool:
+def _is_in_place(marker: Marker, other: Marker, negations: frozenset[str]) -> bool:
     if marker.words != other.words:
         return False
     keeps_next = marker.after is not None and marker.after == other.after
     keeps_previous = marker.before is not None and marker.before == other.before
-    return keeps_next or (keeps_previous and NEGATIONS.isdisjoint(marker.words))
+    return keeps_next or (keeps_previous and negations.isdisjoint(marker.words))
 
 
 def _opposites_exchanged(left: Reading, right: Reading) -> bool:
     """As "high tide, low wind" and "low tide, high wind". "Left and right" may be turned round."""
     moved = [(own, other) for own, other in zip(left.content, right.content, strict=True) if own != other]
-    if len(moved) != 2 or not english().are_opposites(*moved[0]):
+    if left.language != ENGLISH or len(moved) != 2 or not english().are_opposites(*moved[0]):
         return False
     first, second = moved[0]
     return not any(f"{first} {joint} {second}" in " ".join(left.words) for joint in ("and", "or"))
@@ -190,26 +227,48 @@ def _joined_words_exchanged(left: Reading, right: Reading) -> bool:
     return any((second, first) in right.hyphenated for first, second in left.hyphenated - right.hyphenated)
 
 
-def _are_other_names(left: str, right: str) -> bool:
+def _unspaced_words_moved(left: Reading, right: Reading) -> bool:
+    """Chinese and Japanese put what qualifies before what it qualifies, unless a comma or bracket parts the two."""
+    if BREAK in left.words or BREAK in right.words:
+        return False
+    return _last_unspaced_word(left) != _last_unspaced_word(right)
+
+
+def _last_unspaced_word(name: Reading) -> str | None:
+    words = [word for word in name.content if is_unspaced(word) and word not in name.grammar.counters]
+    return words[-1] if words else None
+
+
+def _are_other_names(left: str, right: str, language: str) -> bool:
     """Compare two one-word names that have the same normal form."""
-    if _have_other_accents(left, right):
+    if _have_other_accents(left, right, language):
         return True
     if left.casefold() == right.casefold():
         return left != right and len(left) <= _LONGEST_SYMBOL and left.isascii()
+    if lower_case(left, language) == lower_case(right, language):
+        return False
     if without_accents(left).casefold() == without_accents(right).casefold():
         return len(left) <= _LONGEST_AMBIGUOUS_WORD
     # The capital S that ends an acronym is no plural.
     longer = max(left, right, key=len)
-    return longer.endswith("S") and len(longer) <= _LONGEST_AMBIGUOUS_WORD and (is_acronym(left) or is_acronym(right))
+    if not longer.endswith("S") or len(longer) > _LONGEST_AMBIGUOUS_WORD:
+        return False
+    return is_acronym(left, language) or is_acronym(right, language)
 
 
-def _have_other_accents(left: str, right: str) -> bool:
+def _have_other_accents(left: str, right: str, language: str) -> bool:
     """Accents may be left off, but other accents make another word."""
-    return not left.isascii() and not right.isascii() and left.casefold() != right.casefold()
+    if left.isascii() or right.isascii():
+        return False
+    if language == ENGLISH:
+        return left.casefold() != right.casefold()
+    # A plural may move an accent, so only the same letters are compared.
+    left, right = lower_case(left, language), lower_case(right, language)
+    return left != right and without_accents(left) == without_accents(right)
 
 
-def _have_other_capitals(left: str, right: str) -> bool:
+def _have_other_capitals(left: str, right: str, language: str) -> bool:
     if left == right or not len(left) == len(right) == _LONGEST_SYMBOL or left.islower() or right.islower():
         return False
-    word = normal_form(left)
-    return word.isalpha() and word not in FUNCTION_WORDS
+    word = normal_form(left, language)
+    return word.isalpha() and word not in grammar_of(language).function_words

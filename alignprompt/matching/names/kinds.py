@@ -3,8 +3,11 @@
 import re
 from enum import IntEnum
 
+from alignprompt.matching.names.dictionaries import lemma_of
 from alignprompt.matching.names.english import english
+from alignprompt.matching.names.grammar import grammar_of
 from alignprompt.matching.names.words import normal_form
+from alignprompt.ontology.languages import ENGLISH
 
 
 class Kind(IntEnum):
@@ -24,7 +27,7 @@ FULL = Kind.LENT
 _LONGEST_ACRONYM = 8
 _LONGEST_SYMBOL = 2
 _SHORTEST_SHOUTED_WORD = 4
-"""From this length, an English word in capitals is more often that word than an acronym."""
+"""From this length, a word in capitals is more often that word than an acronym."""
 
 _EMPTY_CELL = re.compile(r"NA|na|(?i:#?n/a|n\.a\.?|nan|null|tb[acd]|todo)|[\W_]*")
 _NO_ANSWER = re.compile(
@@ -34,7 +37,7 @@ _PADDED_ID = re.compile(r"(?:[A-Za-z]|[A-Za-z]+[_:])0\d{2,}|[A-Za-z]+[_:]\d{4,}"
 _NUMBERED_ID = re.compile(r"[A-Za-z]?\d+|[A-Za-z_]*[\W_]?\d{3}[\d\W_]*|(?=.*\d)[0-9a-fA-F_-]{16,}")
 
 
-def is_placeholder(text: str, kind: Kind) -> bool:
+def is_placeholder(text: str, kind: Kind, language: str = ENGLISH) -> bool:
     """Say whether a text only fills a gap. "Unknown" can be a class's label, but is nobody's synonym.
 
     >>> is_placeholder("NA", Kind.SYNONYM), is_placeholder("Na", Kind.SYNONYM), is_placeholder("none", Kind.LABEL)
@@ -42,7 +45,11 @@ def is_placeholder(text: str, kind: Kind) -> bool:
     """
     if _EMPTY_CELL.fullmatch(text):
         return True
-    return kind != Kind.LABEL and bool(_NO_ANSWER.fullmatch(text))
+    if kind == Kind.LABEL:
+        return False
+    if language != ENGLISH and text.lower() in grammar_of(language).no_answers:
+        return True
+    return bool(_NO_ANSWER.fullmatch(text))
 
 
 def is_opaque_label(label: str) -> bool:
@@ -63,17 +70,30 @@ def is_opaque_local_name(local_name: str) -> bool:
     return bool(_NUMBERED_ID.fullmatch(local_name))
 
 
-def is_acronym(text: str) -> bool:
+def is_acronym(text: str, language: str = ENGLISH) -> bool:
     """Say whether a name is an acronym or a symbol, such as unrelated things often share.
 
     >>> [is_acronym(text) for text in ("MS", "ms", "CMT2A", "A.D.P.", "GOUT", "flu")]
     [True, True, True, True, False, False]
     """
-    if len(text) > 2 * _LONGEST_ACRONYM or " " in text or not text.isascii():
+    if len(text) > 2 * _LONGEST_ACRONYM or " " in text:
+        return False
+    if not text.isascii() and (language == ENGLISH or not _is_capitals_and_digits(text)):
         return False
     letters = "".join(filter(str.isalpha, text))
     if len(letters) <= _LONGEST_SYMBOL:
         return True
     if len(letters) > _LONGEST_ACRONYM or 2 * sum(map(str.isupper, letters)) <= len(letters):
         return False
-    return len(letters) < _SHORTEST_SHOUTED_WORD or normal_form(text) not in english().words
+    return len(letters) < _SHORTEST_SHOUTED_WORD or not _is_word(text, language)
+
+
+def _is_capitals_and_digits(text: str) -> bool:
+    """Han, Arabic and Indian letters have no capitals, and two of them make a whole word."""
+    return text.isupper() and all(letter.isupper() for letter in text if letter.isalpha())
+
+
+def _is_word(text: str, language: str) -> bool:
+    if language == ENGLISH:
+        return normal_form(text) in english().words
+    return lemma_of(text.lower(), language) is not None
