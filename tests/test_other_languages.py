@@ -193,8 +193,9 @@ def test_no_negation_is_dropped_or_changed(language):
 
 def test_english_loads_no_library_for_other_languages():
     program = (
-        "import sys; from alignprompt.matching.names import contradictions, words;"
+        "import sys; from alignprompt.matching.names import contradictions, languages, words;"
         "words.words_of('β cells of the café');"
+        "languages.guess_language('heart lung liver kidney brain bone skin blood nerve'.split());"
         "print(sorted({'rjieba', 'simplemma', 'py3langid'} & sys.modules.keys()))"
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=Path(__file__).parents[1])
