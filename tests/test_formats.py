@@ -12,7 +12,7 @@ import pytest
 from samples import OBO, write
 
 import alignprompt
-from alignprompt.ontology.description import describe_class
+from alignprompt.ontology.description import describe_entity
 from alignprompt.storage import files
 
 PREFIXES = """@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -74,7 +74,7 @@ def workbook(**sheets):
 
 def classes(path, **options):
     ontology = alignprompt.load(path, **options)
-    return [describe_class(ontology, number) for number in range(len(ontology))]
+    return [describe_entity(ontology, number) for number in range(len(ontology))]
 
 
 SYNTAXES = {

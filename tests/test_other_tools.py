@@ -14,7 +14,7 @@ from samples import CLINIC, REFERENCE, REGISTRY, experiment, write
 import alignprompt
 from alignprompt.mappings import pairs_of
 from alignprompt.ontology import axioms
-from alignprompt.ontology.description import describe_class
+from alignprompt.ontology.description import describe_entity
 
 PREFIXES = "@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix r: <http://www.w3.org/2000/01/rdf-schema#> .\n"
 
@@ -28,8 +28,8 @@ def needs(library, java=False):
 
 def assert_stands_for_the_file(given):
     ours, theirs = alignprompt.load(CLINIC), alignprompt.load(given)
-    assert [describe_class(theirs, n) for n in range(len(theirs))] == [
-        describe_class(ours, n) for n in range(len(ours))
+    assert [describe_entity(theirs, n) for n in range(len(theirs))] == [
+        describe_entity(ours, n) for n in range(len(ours))
     ]
     assert alignprompt.align(given, REGISTRY, model="none", run_folder="run").mappings.equals(
         alignprompt.align(ours, REGISTRY, model="none").mappings

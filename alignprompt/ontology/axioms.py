@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Triple, serialize
 
 from alignprompt.errors import InputError, require_extra
 from alignprompt.ontology.documents import Documents
-from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.entities import EntityKind, EntityRecord
 from alignprompt.ontology.vocabulary import OWL, RDF, RDFS
 
 _TYPE, _IMPORTS = NamedNode(RDF + "type"), NamedNode(OWL + "imports")
@@ -36,6 +36,8 @@ def write_axioms(documents: Documents, records: Mapping[str, EntityRecord], path
 def _statements(documents: Documents, records: Mapping[str, EntityRecord], path: Path) -> Iterator[Triple]:
     yield Triple(NamedNode(f"urn:alignprompt:{path.stem}"), _TYPE, _ONTOLOGY)
     for iri, record in records.items():
+        if record.kind != EntityKind.CLASS:
+            continue
         yield Triple(own := _node(iri), _TYPE, _CLASS)
         yield from (Triple(own, _SUBCLASS, _node(parent)) for parent in record.parents)
     for document in documents.by_file.values():

@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _TUPLES = ("iris", "ids", "labels", "label_languages", "definitions", "undeclared_parents")
-_ARRAYS = ("kinds", "deprecated", "use_in_alignment")
+_ARRAYS = ("kinds", "skos_concepts", "deprecated", "use_in_alignment")
 _BY_NUMBER = ("translations", "datatypes", "other_ids", "replaced_by", "cross_references")
 _EDGES = ("links", "ties")
 
@@ -33,7 +33,8 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
     undeclared: list[tuple[str, ...]] = [()] * len(records)
     for number, record in enumerate(records, start=first):
         for parent in record.parents:
-            if parent in index:
+            # An IRI that is a class too is numbered as one, and cannot be a property's parent.
+            if parent in by_iri:
                 is_a.append((number, index[parent]))
             else:
                 undeclared[number - first] = tuple(sorted({*undeclared[number - first], parent}))
@@ -51,6 +52,7 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "iris": tuple(by_iri),
         "ids": tuple(record.id or short_id(iri) for iri, record in by_iri.items()),
         "kinds": frozen(np.array([record.kind for record in records], dtype=np.int8)),
+        "skos_concepts": frozen(np.array([record.is_skos_concept for record in records], dtype=bool)),
         "labels": tuple(record.label for record in records),
         "label_languages": tuple(record.language for record in records),
         "synonyms": MappingProxyType(_synonyms_by_scope(records)),

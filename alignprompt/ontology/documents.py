@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alignprompt.errors import InputError
 from alignprompt.ontology.catalogs import Catalog, File
-from alignprompt.ontology.entities import EntityRecord
+from alignprompt.ontology.entities import EntityRecord, add_record
 from alignprompt.ontology.extraction import PREDICATES, extract_entities
 from alignprompt.ontology.imports import archive_members, like_named_files, named_file, ontology_key
 from alignprompt.ontology.objects import serialised
@@ -17,6 +17,7 @@ from alignprompt.ontology.options import Naming
 from alignprompt.ontology.rdf import Statements
 from alignprompt.ontology.renaming import Renamed
 from alignprompt.ontology.syntaxes import Document, read_document
+from alignprompt.ontology.texts import define_by_comments
 from alignprompt.ontology.vocabulary import OWL, RDF
 from alignprompt.storage.files import read_bytes
 from alignprompt.storage.workbooks import ZIP_START, is_workbook
@@ -41,12 +42,12 @@ class Documents:
     """The ontology keys of each file that was looked at, so that none is parsed twice in vain."""
 
     def records(self) -> dict[str, EntityRecord]:
-        """Return the entities of all the documents."""
+        """Return the entities of all the documents, but for the individuals that RDF statements describe."""
         records = extract_entities(self.statements, self.naming)
         for document in self.by_file.values():
             for iri, record in document.records.items():
-                if (earlier := records.setdefault(iri, record)) is not record:
-                    earlier.absorb(record)
+                add_record(records, iri, record)
+        define_by_comments(records.values())
         for renaming in self.renamings:
             records = renaming.records(records)
         return records

@@ -33,6 +33,11 @@ class EntityKind(IntEnum):
         """The word by which users choose this kind."""
         return {EntityKind.CLASS: "classes", EntityKind.INDIVIDUAL: "individuals"}.get(self, "properties")
 
+    @property
+    def plural(self) -> str:
+        """The kind in words, as in "data properties"."""
+        return self.noun.replace("property", "properties") if self.group == "properties" else self.group
+
 
 class Translation(NamedTuple):
     """A name with its language. A `label` is the preferred name in that language."""
@@ -69,10 +74,17 @@ class EntityRecord:
     ties: tuple[tuple[Tie, str], ...] = ()
     datatype: str | None = None
     """The IRI of a data property's range."""
+    comment: str | None = None
+    """It becomes the definition where the file has few of those."""
+    is_skos_concept: bool = False
 
     def absorb(self, other: Self) -> None:
         """Add what another file says about the same entity."""
-        self.synonyms += other.synonyms + ([("exact", other.label)] if other.label else [])
+        self.synonyms += other.synonyms
+        if other.label and self.label and other.language not in (None, self.language):
+            self.translations += (Translation(str(other.language), "label", other.label),)
+        elif other.label:
+            self.synonyms.append(("exact", other.label))
         self.parents += other.parents
         self.links += other.links
         self.language = self.language if self.label else other.language
@@ -84,3 +96,16 @@ class EntityRecord:
         self.cross_references += other.cross_references
         self.ties += other.ties
         self.datatype = self.datatype or other.datatype
+        self.comment = self.comment or other.comment
+
+
+def add_record(records: dict[str, EntityRecord], iri: str, record: EntityRecord) -> None:
+    """Add what is said of an entity. Where one IRI has several kinds, a class goes first, and an individual last."""
+    earlier = records.setdefault(iri, record)
+    if earlier is record:
+        return
+    if earlier.kind.group == record.kind.group:
+        earlier.absorb(record)
+        earlier.kind = min(earlier.kind, record.kind)
+    elif record.kind < earlier.kind:
+        records[iri] = record

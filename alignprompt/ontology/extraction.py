@@ -1,18 +1,19 @@
 """From RDF statements to entities."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 
 from alignprompt.ontology import properties, texts
-from alignprompt.ontology.entities import EntityKind, EntityRecord
+from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import Identifier, identifier_beside, relation_name, short_id
 from alignprompt.ontology.options import Naming
-from alignprompt.ontology.rdf import Statements, is_own, members_of, resources
+from alignprompt.ontology.rdf import Statements, Text, is_own, members_of, resources
 from alignprompt.ontology.vocabulary import (
     ALTERNATIVE_ID,
     CLASS_TYPES,
     CROSS_REFERENCES,
     LABEL,
+    OBO_IN_OWL,
     OBSOLETE_CLASS,
     OWL,
     RDF,
@@ -39,41 +40,42 @@ PREDICATES = {
 }
 
 _SUBCLASS, _EQUIVALENT, _INTERSECTION = RDFS + "subClassOf", OWL + "equivalentClass", OWL + "intersectionOf"
+_CONCEPT, _DEPRECATED_CLASS = SKOS + "Concept", OWL + "DeprecatedClass"
 _MOST_DISJOINT = 1_000
 """A longer list of disjoint classes would give too many pairs, and is passed over."""
 
 
 def extract_entities(statements: Statements, naming: Naming) -> dict[str, EntityRecord]:
-    """Return a record for each named entity. What is a class and something else too counts as a class."""
+    """Return a record for each named class and property. What is both counts as a class."""
     classes = _classes(statements)
     _add_hierarchy(classes, statements)
     _add_disjointness(classes, statements)
-    records = _individuals(statements, classes) | properties.extract_properties(statements) | classes
+    records = properties.extract_properties(statements) | classes
+    add_annotations(records, statements, naming)
+    return records
+
+
+def add_annotations(records: dict[str, EntityRecord], statements: Statements, naming: Naming) -> None:
+    """Give entities what all kinds have: names, a definition, a status, other ids and cross-references."""
     texts.add_names(records, statements, naming)
     texts.add_definitions(records, statements, naming)
     _add_status(records, statements)
     _add_moves(records, statements)
     _add_cross_references(records, statements)
-    return records
 
 
 def _classes(statements: Statements) -> dict[str, EntityRecord]:
-    declared = {iri for iri, types in statements[RDF + "type"].items() if not CLASS_TYPES.isdisjoint(types)}
+    types = statements[RDF + "type"]
+    declared = {iri for iri, own in types.items() if not CLASS_TYPES.isdisjoint(own)}
     declared.update(statements[RDFS + "subClassOf"])
     declared.update(statements[LABEL].keys() & chain.from_iterable(statements[_SUBCLASS].values()))
     for predicate in (SKOS + "broader", SKOS + "narrower"):
         declared.update(statements[predicate])
-    return {iri: EntityRecord() for iri in declared if is_own(iri)}
+    return {iri: _class_record(types.get(iri, [])) for iri in declared if is_own(iri)}
 
 
-def _individuals(statements: Statements, classes: dict[str, EntityRecord]) -> dict[str, EntityRecord]:
-    individuals = {}
-    for iri in filter(is_own, statements[RDF + "type"].keys() - classes.keys()):
-        types = resources(statements, RDF + "type", iri)
-        own_types = [own for own in types if own in classes]
-        if own_types or OWL + "NamedIndividual" in types:
-            individuals[iri] = EntityRecord(kind=EntityKind.INDIVIDUAL, ties=tuple(("type", own) for own in own_types))
-    return individuals
+def _class_record(types: Collection[object]) -> EntityRecord:
+    return EntityRecord(is_skos_concept=_CONCEPT in types, deprecated=_DEPRECATED_CLASS in types)
 
 
 def _add_disjointness(classes: dict[str, EntityRecord], statements: Statements) -> None:
@@ -83,9 +85,8 @@ def _add_disjointness(classes: dict[str, EntityRecord], statements: Statements) 
         for subject in statements[predicate]:
             members = sorted(classes.keys() & members_of(statements, predicate, subject))
             # `owl:members` also lists individuals that differ, and some of those are classes too.
-            if len(members) <= _MOST_DISJOINT and OWL + "AllDifferent" not in resources(
-                statements, RDF + "type", subject
-            ):
+            lists_individuals = OWL + "AllDifferent" in resources(statements, RDF + "type", subject)
+            if len(members) <= _MOST_DISJOINT and not lists_individuals:
                 for place, iri in enumerate(members):
                     classes[iri].ties += tuple(("disjoint", other) for other in members[:place])
 
@@ -93,8 +94,21 @@ def _add_disjointness(classes: dict[str, EntityRecord], statements: Statements) 
 def _add_cross_references(records: dict[str, EntityRecord], statements: Statements) -> None:
     for predicate in CROSS_REFERENCES:
         for iri in statements[predicate].keys() & records.keys():
-            written = (value if isinstance(value, str) else value[0].strip() for value in statements[predicate][iri])
-            records[iri].cross_references += tuple(text for text in written if text and is_own(text))
+            written = [_reference(statements, value) for value in statements[predicate][iri]]
+            records[iri].cross_references += tuple([text for text in written if text and is_own(text)])
+    # An equivalence holds both ways, and may be stated of the foreign entity.
+    for predicate in (_EQUIVALENT, OWL + "equivalentProperty"):
+        for foreign in filter(is_own, statements[predicate].keys() - records.keys()):
+            for iri in records.keys() & resources(statements, predicate, foreign):
+                records[iri].cross_references += (foreign,)
+
+
+def _reference(statements: Statements, value: str | Text) -> str:
+    """Old conversions from OBO make a resource of each xref, which has the id as its label."""
+    if not isinstance(value, str):
+        return value[0].strip()
+    is_wrapped = OBO_IN_OWL + "DbXref" in statements[RDF + "type"].get(value, ())
+    return texts.english_label(statements, value) if is_wrapped else value
 
 
 def _add_hierarchy(records: dict[str, EntityRecord], statements: Statements) -> None:
@@ -146,9 +160,6 @@ def _add_status(records: dict[str, EntityRecord], statements: Statements) -> Non
         records[iri].deprecated = True
     for iri in _stated(statements, USE_IN_ALIGNMENT, {"false", "0"}) & records.keys():
         records[iri].use_in_alignment = False
-    for iri, types in statements[RDF + "type"].items():
-        if OWL + "DeprecatedClass" in types and iri in records:
-            records[iri].deprecated = True
 
 
 def _add_moves(records: dict[str, EntityRecord], statements: Statements) -> None:

@@ -1,8 +1,9 @@
 """From a file, or another library's object, to an `Ontology`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ import numpy as np
 from alignprompt.errors import InputError
 from alignprompt.ontology.documents import Documents, origin_of, read_documents
 from alignprompt.ontology.entities import EntityKind, EntityRecord
+from alignprompt.ontology.individuals import individuals_reader
 from alignprompt.ontology.namespaces import MadeUp
 from alignprompt.ontology.ontology import Ontology
 from alignprompt.ontology.options import Naming
+from alignprompt.ontology.others import Others
 from alignprompt.ontology.retirement import retire_unflagged
 from alignprompt.ontology.vocabulary import RDF
 from alignprompt.settings.checking import converted
@@ -49,14 +52,26 @@ def load(
     reading = ReadOptions.from_keywords({"language": language, "name_properties": name_properties, "reason": reason})
     tops = converted("branch", branch or (), tuple[str, ...])
     groups = Kinds.from_keywords({"kinds": kinds}).kinds
+    return of_kinds(load_classes(ontology, reading, tops), groups)
+
+
+def load_classes(ontology: OntologyLike, reading: ReadOptions | None = None, tops: Sequence[str] = ()) -> Ontology:
+    """Read an ontology for a caller that chooses the kinds later. It may have no class at all."""
+    reading = reading or ReadOptions()
     if not isinstance(ontology, Ontology):
         ontology = _read(ontology, reading)
     elif reading != ReadOptions():
         ontology = _read_again(ontology.classes, reading)
-    ontology = (_restricted(ontology.classes, tops) if tops else ontology).with_kinds(groups)
-    if not len(ontology):
-        raise InputError(f"{ontology.origin}: no classes found; it declares only individuals or properties")
-    return ontology
+    return _restricted(ontology.classes, tops) if tops else ontology.classes
+
+
+def of_kinds(ontology: Ontology, groups: Collection[str]) -> Ontology:
+    """Return the ontology with some kinds of entity, and refuse it if that leaves nothing."""
+    chosen = ontology.with_kinds(groups)
+    if not len(chosen):
+        declared = " and ".join(sorted({record.kind.group for record in ontology.others.values()}))
+        raise InputError(f"{ontology.origin}: no {' or '.join(groups)} found; it declares only {declared}")
+    return chosen
 
 
 def _read_again(loaded: Ontology, reading: ReadOptions) -> Ontology:
@@ -75,7 +90,8 @@ def _read(given: object, reading: ReadOptions) -> Ontology:
     origin, documents = origin_of(given), read_documents(given, naming)
     records = documents.records()
     classes = {iri: record for iri, record in records.items() if record.kind == EntityKind.CLASS}
-    if not records or (documents.missing and not classes):
+    individuals = individuals_reader(documents.statements, naming, records)
+    if not classes and (documents.missing or not (records or individuals())):
         raise InputError(f"{origin}: no classes found; {_why_empty(documents)}")
     if documents.missing:
         missing = ", ".join(sorted(documents.missing))
@@ -89,12 +105,14 @@ def _read(given: object, reading: ReadOptions) -> Ontology:
 
         infer_parents(classes, documents, origin)
     ontology = Ontology.from_records(records, origin, given)
-    return replace(ontology, files=tuple(documents.files), made_up=_made_up(documents, ontology))
+    others = Others(ontology.others.at_hand, individuals)
+    return replace(ontology, others=others, files=tuple(documents.files), made_up=_made_up(documents, ontology))
 
 
 def _made_up(documents: Documents, ontology: Ontology) -> MadeUp | None:
     for name, document in documents.by_file.items():
-        if document.made_up and any(iri.startswith(document.made_up) for iri in ontology.iris):
+        iris = chain(ontology.iris, ontology.others.at_hand)
+        if document.made_up and any(iri.startswith(document.made_up) for iri in iris):
             return MadeUp(document.made_up, Path(name).resolve())
     return None
 
@@ -105,7 +123,7 @@ def _why_empty(documents: Documents) -> str:
     types = {str(kind) for kinds in documents.statements[RDF + "type"].values() for kind in kinds}
     if any("alignment" in kind.lower() for kind in types):
         return "it holds mappings, not an ontology"
-    return "it declares only individuals or properties" if types else "it declares none"
+    return "it declares none"
 
 
 def _warn_of_names(origin: str, records: dict[str, EntityRecord], documents: Documents) -> None:

@@ -1,32 +1,61 @@
 """The OBO flat-file format. Tags that a matcher does not use are skipped, so their faults do no harm."""
 
+import logging
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from typing import NamedTuple
 
 from alignprompt.errors import InputError
-from alignprompt.ontology.entities import SCOPES, EntityRecord, Scope
+from alignprompt.ontology.entities import SCOPES, EntityKind, EntityRecord, Scope, Tie, add_record
 from alignprompt.ontology.identifiers import OBO, Identifier, relation_name
+from alignprompt.ontology.obo_relations import relations_by_iri
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.prefixes import Prefixes
-from alignprompt.ontology.vocabulary import ALTERNATIVE_ID, OBSOLETE_CLASS, OWL, PREFIXES, REPLACED_BY
+from alignprompt.ontology.vocabulary import (
+    ALTERNATIVE_ID,
+    CROSS_REFERENCES,
+    OBSOLETE_CLASS,
+    OWL,
+    PREFIXES,
+    REPLACED_BY,
+    XREF,
+)
 from alignprompt.storage.files import PathLike
 
 UNNAMED = f"{OBO}unnamed#"
 """The namespace of ids without a prefix, in a file that does not name its ontology."""
 
+_TIES: dict[str, Tie] = {
+    "disjoint_from": "disjoint",
+    "domain": "domain",
+    "range": "range",
+    "inverse_of": "inverse",
+    "instance_of": "type",
+}
 _TAGS = (
-    "id|name|def|is_a|synonym|relationship|intersection_of|is_obsolete|alt_id|replaced_by"
-    "|(?:exact|related|broad|narrow)_synonym"
+    "synonym|xref|is_a|id|name|def|relationship|intersection_of|is_obsolete|alt_id|replaced_by|comment|equivalent_to"
+    f"|(?:exact|related|broad|narrow)_synonym|xref_analog|is_metadata_tag|{'|'.join(_TIES)}"
 )
-_MOVE_PROPERTIES = {
+_STATING_TAGS = {"id", "is_a", "intersection_of", "relationship"}
+_KINDS = {"term": EntityKind.CLASS, "typedef": EntityKind.OBJECT_PROPERTY, "instance": EntityKind.INDIVIDUAL}
+_PROPERTY_TAGS = {
+    ALTERNATIVE_ID: "alt_id",
+    **dict.fromkeys(REPLACED_BY, "replaced_by"),
+    **dict.fromkeys(CROSS_REFERENCES, "equivalent_to"),
+    XREF: "xref",
+}
+_VALUE_TAGS = {
     spelling: tag
-    for iri, tag in {ALTERNATIVE_ID: "alt_id", **dict.fromkeys(REPLACED_BY, "replaced_by")}.items()
+    for iri, tag in _PROPERTY_TAGS.items()
     for spelling in (iri, *(iri.replace(namespace, f"{prefix}:") for prefix, namespace in PREFIXES.items()))
-} | {"IAO:0100001": "replaced_by"}
-"""Converters from OWL write these two tags as a `property_value`."""
+} | {"IAO:0100001": "replaced_by", "exactMatch": "equivalent_to", "closeMatch": "equivalent_to"}
+"""The tag that each `property_value` amounts to. Converters from OWL write these."""
+_XREF_RUN = r"(?<=\nxref: ).*+(?:\nxref: .*+)*+"
+"""Xrefs can be a fifth of a file's lines, and are read much faster a run at a time."""
+_XREF = re.compile(r'\nxref: +((?:[^\s"\\]++|\\.| ++(?![!{"\s]|$))++)')
+"""It ends at its description, its qualifiers or a comment. Old files have spaces in it."""
 _BUILT_IN_CLASSES = {"owl:Thing": OWL + "Thing", "oboInOwl:ObsoleteClass": OBSOLETE_CLASS}
 _QUALIFIERS = re.compile(r'[^!{]*\{((?:"(?:[^"\\]|\\.)*+"|[^"}])*+)')
 _QUALIFIER = re.compile(r'([^\s,=]++)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"|([^\s,]*))')
@@ -36,11 +65,14 @@ _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\w*)')
 _TRAILER = re.compile(r"\s(?:!(?:\s.*)?|\{[\w:/#.-]+=.*\}\s*(?:!.*)?)$")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _SCOPES: dict[str, Scope] = {scope: scope for scope in SCOPES}
+_SYNONYM_TAGS: dict[str, Scope | None] = {"synonym": None, **{f"{scope}_synonym": scope for scope in SCOPES}}
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class OboFile:
-    """The terms by IRI, the imports, and the IRIs under which the file itself can be imported."""
+    """The entities by IRI, the imports, and the IRIs under which the file itself can be imported."""
 
     records: dict[str, EntityRecord]
     imports: list[str]
@@ -53,28 +85,46 @@ def read_obo(text: str, path: PathLike, naming: Naming) -> OboFile:
     header = _HEADER_LINE.findall(text.partition("\n[")[0])
     reader = _TagReader(_expander(header), dict(_TYPEDEF.findall(text)), naming)
     # Property values can be half of a file's lines, so only those that we use are passed to the reader.
-    wanted_values = "" if naming.properties else rf"(?=:[ \t]*(?:{'|'.join(map(re.escape, _MOVE_PROPERTIES))})\s)"
+    wanted_values = "" if naming.properties else rf"(?=:[ \t]*(?:{'|'.join(map(re.escape, _VALUE_TAGS))})\s)"
     tags = f"{_TAGS}|property_value{wanted_values}"
     # One pass finds the stanzas' headings, whose tag is empty, and the lines that we read.
-    line = re.compile(rf"\n[ \t]*(?:({tags})[ \t]*:[ \t]*|\[(?=\w+\]))(.*)", re.IGNORECASE)
-    records: dict[str, EntityRecord] = {}
-    record, start = None, 0
-    for number, (tag, value) in enumerate(line.findall(text)):
-        try:
-            if tag:
-                if record:
-                    reader.read(record, tag.lower(), value)
+    line = re.compile(rf"\n[ \t]*+(?:({tags})[ \t]*+:[ \t]*+|\[(?=\w+\]))({_XREF_RUN}|.*)", re.IGNORECASE)
+    record, heading, skipped = None, None, []
+    for found in line.finditer(text):
+        tag, value = found.groups()
+        if tag:
+            if record is None:
                 continue
-            if record and not record.id:
-                number = start
-                raise ValueError("a term needs an id")
-            if record and record.id and (earlier := records.setdefault(reader.expand(record.id), record)) is not record:
-                earlier.absorb(record)
-            record, start = EntityRecord() if value[:5].lower() == "term]" else None, number
-        except ValueError as error:
-            position = next(islice(line.finditer(text), number, None)).end()
-            raise InputError(f"{path}: line {text.count(chr(10), 0, position)}: {error}") from error
-    return OboFile(records, [value for tag, value, _ in header if tag == "import"], _declared(header))
+            try:
+                reader.read(record, tag.lower(), value)
+            except ValueError as error:
+                _refuse_or_skip(record, _Fault(found, str(error)), path, skipped)
+            continue
+        if record and record.id:
+            reader.keep(record)
+        elif record and heading:
+            _refuse_or_skip(record, _Fault(heading, "a term needs an id"), path, skipped)
+        kind = _KINDS.get(value.partition("]")[0].lower())
+        record, heading = None if kind is None else EntityRecord(kind=kind), found
+    if skipped:
+        _log.warning("%s: skipped %d faulty lines of typedefs or instances; %s", path, len(skipped), skipped[0])
+    return OboFile(reader.records(), [value for tag, value, _ in header if tag == "import"], _declared(header))
+
+
+class _Fault(NamedTuple):
+    line: re.Match[str]
+    cause: str
+
+    def __str__(self) -> str:
+        number = self.line.string.count("\n", 0, self.line.end())
+        return f"line {number}: {self.cause}"
+
+
+def _refuse_or_skip(record: EntityRecord, fault: _Fault, path: PathLike, skipped: list[_Fault]) -> None:
+    """A fault in a relation or an instance must not cost the user the file's terms."""
+    if record.kind == EntityKind.CLASS:
+        raise InputError(f"{path}: {fault}")
+    skipped.append(fault)
 
 
 def _declared(header: list[tuple[str, str, str]]) -> list[str]:
@@ -89,31 +139,60 @@ class _TagReader:
     def __init__(self, expand: Callable[[str], str], relation_labels: dict[str, str], naming: Naming) -> None:
         self.expand, self._naming = expand, naming
         self._relation = cache(lambda name: relation_name(name, relation_labels.get(name, "")))
+        self._records: dict[str, EntityRecord] = {}
+        self._typedefs: list[EntityRecord] = []
+        self._annotation_typedefs: list[EntityRecord] = []
+
+    def keep(self, record: EntityRecord) -> None:
+        """Take a stanza that has been read to its end."""
+        if record.kind == EntityKind.OBJECT_PROPERTY:
+            self._typedefs.append(record)
+        else:
+            add_record(self._records, self.expand(record.id or ""), record)
+
+    def records(self) -> dict[str, EntityRecord]:
+        """Return the entities, once all stanzas are read: a relation's IRI may be given after it is used."""
+        annotation_ids = {typedef.id for typedef in self._annotation_typedefs}
+        relations = [typedef for typedef in self._typedefs if typedef.id not in annotation_ids]
+        for iri, relation in relations_by_iri(relations, self.expand):
+            add_record(self._records, iri, relation)
+        return self._records
 
     def read(self, record: EntityRecord, tag: str, value: str) -> None:
-        if tag == "def":
-            record.definition = _quoted(value, tag)[0] or None
-        elif tag == "name":
-            record.label = _unescape(_TRAILER.sub("", value) if "!" in value or "{" in value else value) or record.label
-        elif tag.endswith("synonym"):
+        """Add what one line says to its stanza's record."""
+        # The commonest tags come first.
+        if tag in _SYNONYM_TAGS:
             text, scope = _quoted(value, tag)
             if text:
-                record.synonyms.append((_SCOPES.get(tag[:-8] or scope.lower(), "related"), text))
-        elif tag == "is_obsolete":
-            record.deprecated = value.lower().startswith("true")
-        elif tag == "property_value":
-            name, _, rest = value.partition(" ")
-            if name in self._naming.properties or self.expand(name) in self._naming.iris:
-                record.synonyms.append(("exact", _quoted(rest.lstrip(), name)[0]))
-            elif name in _MOVE_PROPERTIES:
-                self.read(record, _MOVE_PROPERTIES[name], rest.replace('"', " "))
+                record.synonyms.append((_SYNONYM_TAGS[tag] or _SCOPES.get(scope.lower(), "related"), text))
+        elif tag in _STATING_TAGS:
+            self._read_statement(record, tag, value)
+        elif tag in ("xref", "xref_analog"):
+            record.cross_references += _references(value)
+        elif tag == "def":
+            record.definition = _quoted(value, tag)[0] or None
+        elif tag == "name":
+            record.label = _unquoted(value) or record.label
         elif tag == "alt_id":
             record.other_ids += self._identifiers(value)
         elif tag == "replaced_by":
             record.replaced_by += self._identifiers(value)
-        elif not (words := value.partition("!")[0].partition("{")[0].split()):
+        elif tag == "comment":
+            record.comment = _unquoted(value) or None
+        elif tag == "is_obsolete":
+            record.deprecated = value.lower().startswith("true")
+        elif tag == "property_value":
+            self._read_property_value(record, value)
+        elif tag == "is_metadata_tag":
+            if value.lower().startswith("true"):
+                self._annotation_typedefs.append(record)
+        else:
+            self._read_tie(record, tag, value)
+
+    def _read_statement(self, record: EntityRecord, tag: str, value: str) -> None:
+        if not (words := value.partition("!")[0].partition("{")[0].split()):
             raise ValueError(f"{tag} names no term")
-        elif tag == "id":
+        if tag == "id":
             if record.id:
                 raise ValueError("a term has a second id; a [Term] line may be missing")
             record.id = words[0]
@@ -122,8 +201,27 @@ class _TagReader:
         elif tag == "is_a" or (tag == "intersection_of" and len(words) == 1):
             if (parent := self.expand(words[0])) != OWL + "Thing":
                 record.parents.append(parent)
-        elif len(words) > 1:
+        elif len(words) > 1 and record.kind == EntityKind.CLASS:
             record.links.append((self._relation(words[0]), self.expand(words[1])))
+
+    def _read_tie(self, record: EntityRecord, tag: str, value: str) -> None:
+        if not holds_in_general(_qualifiers(value)):
+            return
+        for other in self._identifiers(value):
+            if tag == "equivalent_to":
+                record.cross_references += (other.iri,)
+            elif (tag == "disjoint_from") == (record.kind == EntityKind.CLASS):
+                record.ties += ((_TIES[tag], other.iri),)
+
+    def _read_property_value(self, record: EntityRecord, value: str) -> None:
+        name, _, rest = value.partition(" ")
+        tag = _VALUE_TAGS.get(name)
+        if name in self._naming.properties or self.expand(name) in self._naming.iris:
+            record.synonyms.append(("exact", _quoted(rest.lstrip(), name)[0]))
+        elif tag in ("xref", "equivalent_to") and (literal := _QUOTED.match(rest.lstrip())):
+            self.read(record, "xref", literal[1])
+        elif tag:
+            self.read(record, tag, rest.replace('"', " ").lstrip())
 
     def _identifiers(self, value: str) -> tuple[Identifier, ...]:
         """Return the id that a line names, if it names one."""
@@ -154,7 +252,23 @@ def _quoted(value: str, tag: str) -> tuple[str, str]:
     """Return the text in quotes, and the word after it."""
     if not (quoted := _QUOTED.match(value)):
         raise ValueError(f"the text of {tag} needs an opening and a closing quote")
-    return _unescape(quoted[1]), quoted[2]
+    text, word = quoted.groups()
+    return _unescape(text) if "\\" in text else text.strip(), word
+
+
+def _references(lines: str) -> tuple[str, ...]:
+    """Return the ids in a run of xrefs, the first of which has lost its tag.
+
+    >>> _references('KEGG COMPOUND:C1 "a note"\\nxref: FMA:7 {source="x"} ! heart')
+    ('KEGG COMPOUND:C1', 'FMA:7')
+    """
+    written = _XREF.findall(f"\nxref: {lines}")
+    return tuple(map(_unescape, written) if "\\" in lines else written)
+
+
+def _unquoted(value: str) -> str:
+    """Return the text of a tag that has no quotes, without its qualifiers and its comment."""
+    return _unescape(_TRAILER.sub("", value) if "!" in value or "{" in value else value)
 
 
 def _unescape(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from sys import intern
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
@@ -48,6 +49,7 @@ class Rdf:
     def add_to(self, statements: Statements, predicates: Collection[str], *, apart: bool) -> None:
         """Collect the statements that have these predicates, from all graphs."""
         wanted = {NamedNode(predicate): statements[predicate] for predicate in predicates}
+        key = ""
         with self.quads(apart=apart) as quads:
             for quad in quads:
                 if (by_subject := wanted.get(quad.predicate)) is None:
@@ -55,12 +57,16 @@ class Rdf:
                 subject, term = quad.subject, quad.object
                 value: str | Text
                 if type(term) is Literal:
-                    value = (term.value, term.language)
+                    language = term.language
+                    value = (term.value, language and intern(language))
                 elif type(term) is NamedNode:
                     value = term.value
                 else:
                     value = str(term)
-                key = str(subject) if type(subject) is BlankNode else subject.value  # type: ignore[union-attr]
+                node = str(subject) if type(subject) is BlankNode else subject.value  # type: ignore[union-attr]
+                # A subject's statements mostly stand together, and can then share one string.
+                if node != key:
+                    key = node
                 by_subject.setdefault(key, []).append(value)
 
 

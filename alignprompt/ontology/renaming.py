@@ -31,7 +31,7 @@ class Renamed:
         return tuple(Identifier(own.id, self.iri(own.iri)) for own in identifiers)
 
     def records(self, records: Mapping[str, EntityRecord]) -> dict[str, EntityRecord]:
-        """Return the file's classes, renamed."""
+        """Return the file's entities, renamed."""
         return {
             self.iri(iri): replace(
                 record,
@@ -57,7 +57,7 @@ def apart_from(ontology: Ontology, others: Iterable[Ontology]) -> Ontology:
     if own == ontology.made_up:
         return ontology
     renamed = Renamed(ontology.given, ontology.made_up.namespace, own.namespace)
-    _log.info("%s: another file's classes are in %s, so its own are in %s", ontology.origin, renamed.old, renamed.new)
+    _log.info("%s: another file's ids are in %s, so its own are in %s", ontology.origin, renamed.old, renamed.new)
     return _renamed(ontology, renamed, own)
 
 
@@ -68,7 +68,7 @@ def _renamed(ontology: Ontology, renamed: Renamed, own: MadeUp) -> Ontology:
         undeclared_parents=tuple(tuple(map(renamed.iri, parents)) for parents in ontology.undeclared_parents),
         other_ids=_renamed_by_number(ontology.other_ids, renamed),
         replaced_by=_renamed_by_number(ontology.replaced_by, renamed),
-        others=MappingProxyType(renamed.records(ontology.others)),
+        others=ontology.others.changed(renamed.records),
         extends=None if ontology.extends is None else _renamed(ontology.extends, renamed, own),
         given=renamed,
         made_up=own,

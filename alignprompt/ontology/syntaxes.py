@@ -1,4 +1,4 @@
-"""Recognise a file's syntax by its content, and bring it to RDF or to class records."""
+"""Recognise a file's syntax by its content, and bring it to RDF or to entity records."""
 
 import codecs
 import json
@@ -13,7 +13,7 @@ from alignprompt.ontology.obo import UNNAMED, read_obo
 from alignprompt.ontology.obo_graphs import declared_graphs, read_obo_graphs
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.rdf import Rdf
-from alignprompt.ontology.term_tables import EDGE_COLUMNS, LABEL_COLUMN, namespace_of, read_edges, read_terms
+from alignprompt.ontology.term_tables import EDGE_COLUMNS, label_column, namespace_of, read_edges, read_terms
 from alignprompt.storage.files import decode
 from alignprompt.storage.tables import find_header
 from alignprompt.storage.workbooks import is_workbook, only_sheet, sheets_as_text
@@ -92,7 +92,7 @@ def read_document(content: bytes, path: str, naming: Naming) -> Document:
 
 def _kind_of_table(text: str) -> str | None:
     head = text[:_HEAD_BYTES]
-    return "edges" if find_header(head, EDGE_COLUMNS) else "terms" if find_header(head, LABEL_COLUMN) else None
+    return "edges" if find_header(head, EDGE_COLUMNS) else "terms" if find_header(head, label_column(head)) else None
 
 
 def _from_sheets(sheets: dict[str, str], path: str, naming: Naming) -> Document:

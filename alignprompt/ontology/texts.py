@@ -1,23 +1,20 @@
-"""An entity's names and its definition, from RDF statements."""
+"""An entity's names and its definition, chosen among texts in several languages."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
-from alignprompt.ontology.entities import EntityRecord, Scope, Translation
+from alignprompt.ontology.entities import EntityKind, EntityRecord, Scope, Translation
 from alignprompt.ontology.identifiers import name_from_iri
 from alignprompt.ontology.options import UNTAGGED, Naming
 from alignprompt.ontology.rdf import Statements
 from alignprompt.ontology.vocabulary import COMMENTS, DEFINITIONS, LABEL, PREFERRED_NAMES, SKOS_XL, SYNONYMS
 
-PREDICATES = {LABEL, SKOS_XL + "literalForm", *PREFERRED_NAMES, *SYNONYMS, *DEFINITIONS, *COMMENTS}
+_LITERAL_FORM = SKOS_XL + "literalForm"
+PREDICATES = {LABEL, _LITERAL_FORM, *PREFERRED_NAMES, *SYNONYMS, *DEFINITIONS, *COMMENTS}
+
+RankedText = tuple[int, str, str]
+"""How much its language is wanted, from 0 for the most; a text; and its language, or a blank."""
 
 _ENGLISH = Naming()
-
-
-class _Text(NamedTuple):
-    rank: int
-    """How much its language is wanted, from 0 for the most."""
-    text: str
-    language: str
 
 
 def add_names(records: dict[str, EntityRecord], statements: Statements, naming: Naming) -> None:
@@ -27,44 +24,24 @@ def add_names(records: dict[str, EntityRecord], statements: Statements, naming: 
         labels = _texts(statements, LABEL, iri, naming)
         favoured = [text for predicate in preferred for text in _texts(statements, predicate, iri, naming)]
         names = labels + favoured or [text for own in naming.iris for text in _texts(statements, own, iri, naming)]
-        if not names:
-            continue
-        label = names[0] if len(names) == 1 else _best_label(iri, names, labels, favoured)
-        record.label, record.language = label.text, label.language or None
-        if len(names) > 1:
-            _add_other_names(record, [name for name in names if name != label], "exact", are_labels=True)
+        if names:
+            set_label(record, names[0] if len(names) == 1 else _best_label(iri, names, labels, favoured), names)
     extra: dict[str, Scope] = dict.fromkeys(naming.iris, "exact")
     for predicate, scope in (SYNONYMS | extra).items():
         for iri in statements[predicate].keys() & records.keys():
-            _add_other_names(records[iri], _texts(statements, predicate, iri, naming), scope)
+            add_other_names(records[iri], _texts(statements, predicate, iri, naming), scope)
 
 
-def add_definitions(records: dict[str, EntityRecord], statements: Statements, naming: Naming) -> None:
-    """Give each entity its definition. Comments stand in where more entities have one of those."""
-    defined, commented = (
-        {iri for predicate in predicates for iri in statements[predicate].keys() & records.keys()}
-        for predicates in (DEFINITIONS, COMMENTS)
-    )
-    for predicate in DEFINITIONS + COMMENTS if len(commented) > len(defined) else DEFINITIONS:
-        for iri in statements[predicate].keys() & records.keys():
-            if not records[iri].definition and (texts := _texts(statements, predicate, iri, naming)):
-                records[iri].definition = min(texts).text
+def set_label(record: EntityRecord, label: RankedText, all_labels: Sequence[RankedText]) -> None:
+    """Make one of an entity's labels its own. The others become synonyms or translations."""
+    _, record.label, language = label
+    record.language = language or None
+    if len(all_labels) > 1:
+        add_other_names(record, [other for other in all_labels if other != label], "exact", are_labels=True)
 
 
-def english_label(statements: Statements, iri: str) -> str:
-    """Return a resource's label, in English if it has that, or else an empty text."""
-    labels = _texts(statements, LABEL, iri, _ENGLISH)
-    return min(labels).text if labels else ""
-
-
-def _best_label(iri: str, names: list[_Text], labels: list[_Text], favoured: list[_Text]) -> _Text:
-    own = name_from_iri(iri)
-    return min(
-        names, key=lambda name: (name.rank, name not in labels, name not in favoured, name.text.lower() != own, name)
-    )
-
-
-def _add_other_names(record: EntityRecord, names: list[_Text], scope: Scope, *, are_labels: bool = False) -> None:
+def add_other_names(record: EntityRecord, names: list[RankedText], scope: Scope, *, are_labels: bool = False) -> None:
+    """Add names to an entity that has its label, each as a synonym or a translation by its language."""
     for rank, text, language in names:
         if rank <= UNTAGGED:
             record.synonyms.append((scope, text))
@@ -72,15 +49,56 @@ def _add_other_names(record: EntityRecord, names: list[_Text], scope: Scope, *, 
             record.translations += (Translation(language, "label" if are_labels else scope, text),)
 
 
-def _texts(statements: Statements, predicate: str, subject: str, naming: Naming) -> list[_Text]:
+def add_definitions(records: dict[str, EntityRecord], statements: Statements, naming: Naming) -> None:
+    """Give each entity its definition, and the comment that may stand in for one."""
+    for predicate in DEFINITIONS:
+        for iri in statements[predicate].keys() & records.keys():
+            records[iri].definition = records[iri].definition or _best_text(statements, predicate, iri, naming)
+    for predicate in COMMENTS:
+        for iri in statements[predicate].keys() & records.keys():
+            records[iri].comment = records[iri].comment or _best_text(statements, predicate, iri, naming)
+
+
+def define_by_comments(records: Collection[EntityRecord]) -> None:
+    """Let comments stand in for missing definitions, in each kind of which more have a comment than a definition."""
+    commented = [record for record in records if record.comment]
+    for group in {record.kind.group for record in commented}:
+        kinds = {kind for kind in EntityKind if kind.group == group}
+        own = [record for record in commented if record.kind in kinds]
+        if len(own) > sum(record.kind in kinds for record in records if record.definition):
+            for record in own:
+                record.definition = record.definition or record.comment
+
+
+def english_label(statements: Statements, iri: str) -> str:
+    """Return a resource's label, in English if it has that, or else an empty text."""
+    return _best_text(statements, LABEL, iri, _ENGLISH) or ""
+
+
+def _best_label(iri: str, names: list[RankedText], labels: list[RankedText], favoured: list[RankedText]) -> RankedText:
+    own = name_from_iri(iri)
+
+    def order(name: RankedText) -> tuple[object, ...]:
+        rank, text, _ = name
+        return rank, name not in labels, name not in favoured, text.lower() != own, name
+
+    return min(names, key=order)
+
+
+def _best_text(statements: Statements, predicate: str, subject: str, naming: Naming) -> str | None:
+    _, text, _ = min(_texts(statements, predicate, subject, naming), default=(UNTAGGED, "", ""))
+    return text or None
+
+
+def _texts(statements: Statements, predicate: str, subject: str, naming: Naming) -> list[RankedText]:
     """Return a property's texts. A resource stands for its own texts."""
     texts = []
     for value in statements[predicate].get(subject, ()):
         literals = [value]
         if isinstance(value, str):
-            literals = statements[SKOS_XL + "literalForm"].get(value) or statements[LABEL].get(value, [])
+            literals = statements[_LITERAL_FORM].get(value) or statements[LABEL].get(value, [])
         for literal in literals:
             if isinstance(literal, tuple) and (text := literal[0].strip()):
                 language = literal[1]
-                texts.append(_Text(naming.rank(language), text, language) if language else _Text(UNTAGGED, text, ""))
+                texts.append((naming.rank(language), text, language.lower()) if language else (UNTAGGED, text, ""))
     return texts

@@ -34,6 +34,7 @@ BUILT_IN = (RDF, RDFS, OWL, OBO_IN_OWL)
 CLASS_TYPES = {OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass", SKOS + "Concept"}
 USE_IN_ALIGNMENT = "http://oaei.ontologymatching.org/bio-ml/ann/use_in_alignment"
 OBSOLETE_CLASS = OBO_IN_OWL + "ObsoleteClass"
+OBSOLETE_PROPERTY = OBO_IN_OWL + "ObsoleteProperty"
 ALTERNATIVE_ID = OBO_IN_OWL + "hasAlternativeId"
 REPLACED_BY = (OBO + "IAO_0100001", OBO_IN_OWL + "replacedBy", PREFIXES["dcterms"] + "isReplacedBy")
 REPLACES = PREFIXES["dcterms"] + "replaces"
@@ -75,8 +76,9 @@ DEFINITIONS = (
 )
 COMMENTS = (RDFS + "comment", SKOS + "scopeNote")
 """Schemas and thesauri define their terms in these. Where an ontology has real definitions, they are editors' notes."""
+XREF = OBO_IN_OWL + "hasDbXref"
 CROSS_REFERENCES = (
-    OBO_IN_OWL + "hasDbXref",
+    XREF,
     SKOS + "exactMatch",
     SKOS + "closeMatch",
     OWL + "equivalentClass",
@@ -88,5 +90,7 @@ OBJECT_PROPERTY_TYPES = {
     f"{OWL}{sort}Property"
     for sort in ("Object", "Transitive", "Symmetric", "Asymmetric", "Reflexive", "Irreflexive", "InverseFunctional")
 }
+LITERAL_TYPES = (XSD, RDFS + "Literal", *(RDF + name for name in ("langString", "PlainLiteral", "XMLLiteral", "HTML")))
+"""How the IRIs of the standard datatypes start."""
 DOMAINS = (RDFS + "domain", *(namespace + "domainIncludes" for namespace in _SCHEMA_ORG))
 RANGES = (RDFS + "range", *(namespace + "rangeIncludes" for namespace in _SCHEMA_ORG))

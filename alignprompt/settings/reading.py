@@ -6,7 +6,7 @@ from alignprompt.errors import InputError, unknown_name
 from alignprompt.settings.base import Settings
 from alignprompt.settings.option import option
 
-_KINDS = ("classes", "properties", "individuals")
+KINDS = ("classes", "properties", "individuals")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,15 +24,15 @@ class ReadOptions(Settings):
 class Kinds(Settings):
     """Which entities are aligned."""
 
-    kinds: tuple[str, ...] = option(_KINDS[:2], "What to align, of classes, properties and individuals.", commas=True)
+    kinds: tuple[str, ...] = option(KINDS[:2], "What to align, of classes, properties and individuals.", commas=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         named = [kind for text in self.kinds for kind in text.lower().replace(",", " ").split()]
         for kind in named or [""]:
-            if kind not in _KINDS:
-                raise InputError(unknown_name("kind", kind, _KINDS))
-        object.__setattr__(self, "kinds", tuple(kind for kind in _KINDS if kind in named))
+            if kind not in KINDS:
+                raise InputError(unknown_name("kind", kind, KINDS))
+        object.__setattr__(self, "kinds", tuple(kind for kind in KINDS if kind in named))
 
 
 @dataclass(frozen=True, kw_only=True)

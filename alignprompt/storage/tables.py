@@ -6,7 +6,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -52,6 +52,8 @@ class Table:
     delimiter: str
     unread: list[str]
     """The headers of the other columns."""
+    headers: dict[str, str] = field(default_factory=dict)
+    """The header under which the file has each column that was read."""
 
     def column(self, name: str, convert: Callable[[str], Value]) -> list[Value]:
         """Convert a column's cells; a `ValueError` is reported with its line. An absent column is blank."""
@@ -98,7 +100,8 @@ def parse_table(
         if len(found) > 1:
             raise InputError(f"{path}: line {start + 1}: two columns are named {header[found[0]]} ({name})")
     unread = [name for place, name in enumerate(header) if name and [place] not in places.values()]
-    table = Table(path, {name: [] for name in places}, [], lines[:start], delimiter, unread)
+    headers = {name: header[place] for name, (place,) in places.items()}
+    table = Table(path, {name: [] for name in places}, [], lines[:start], delimiter, unread, headers)
     starts_with_text = places.get(text_column or "") == [0]
     comments = []
     for line, row in rows:
