@@ -137,7 +137,7 @@ def test_a_class_on_both_sides_is_counted_and_not_written(cli):
     write("s.csv", "id,label\nX:1,tree\nA:1,oak\n")
     write("t.csv", "id,label\nX:1,woody plant\nB:1,oak\nB:2,tree\n")
     ran = cli("align", "s.csv", "t.csv", *PLAIN, "-o", "out.tsv", "--run-folder", "run")
-    assert "1 classes have the same IRI on both sides" in ran.out
+    assert "1 class has the same IRI on both sides" in ran.out
     assert pairs_of(alignprompt.read_mappings("out.tsv")) == {(OBO + "A_1", OBO + "B_1")}
     assert json.loads(Path("run/run.json").read_text())["summary"]["shared"] == 1
     lists = write("lists.tsv", "SrcEntity\tTgtEntity\tTgtCandidates\nX:1\tX:1\t['B:2', 'X:1']")

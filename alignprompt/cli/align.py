@@ -1,5 +1,6 @@
 """`alignprompt align`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -27,10 +28,11 @@ def align(
     *,
     settings: MatchSettings,
 ) -> None:
-    """Find the equivalent classes of two ontologies."""
+    """Find the equivalent classes and properties of two ontologies."""
     if output is None and not dry_run:
         raise BadParameter("name the file for the mappings, as in -o out.sssom.tsv")
     from alignprompt.mappings import MappingSet, format_of
+    from alignprompt.mappings.kinds import counts_in_words
     from alignprompt.storage.runs import new_run_path
 
     folder = run_folder or new_run_path("align")
@@ -55,7 +57,12 @@ def align(
     for stage, count in result.stages.items():
         show(f"  {stage:<12}{count:>10,}")
     if result.shared:
-        show(f"{result.shared:,} classes have the same IRI on both sides. They anchor the rest, and are not written.")
+        shared = counts_in_words(result.shared_by_kind)
+        verb = "has" if result.shared == 1 else "have"
+        show(f"{shared} {verb} the same IRI on both sides. They anchor the rest, and are not written.")
     show_judge(result.judge, result.spending)
     written = format_of(output).held(MappingSet.of_table(result.mappings)).rows
+    if len(written):
+        kinds = result.mappings.loc[written.index, "kind"]
+        show(f"Mapped {counts_in_words(Counter(kinds))}")
     show(f"Wrote {len(written):,} mappings to {output}\nReview them in {folder / 'report.html'}")

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import alignprompt
 from alignprompt.cli.options import Json
-from alignprompt.cli.printing import show, show_fields, show_scores
+from alignprompt.cli.printing import show, show_fields, show_scores, show_scores_by_kind
 from alignprompt.settings.evaluation import ScoringOptions
 
 
@@ -36,4 +36,6 @@ def evaluate(
         return
     show_scores(scores)
     shown = {field.name for field in fields(Scores)}
+    if scores.by_kind.keys() - {"classes"}:
+        show_scores_by_kind(scores.by_kind)
     show_fields({name: value for name, value in asdict(scores).items() if name not in shown})

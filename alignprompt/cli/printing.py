@@ -53,6 +53,14 @@ def show_scores(scores: "Scores") -> None:
     show(f"{scores.tp:,} right, {scores.fp:,} wrong, {scores.fn:,} missed, {scores.ignored:,} ignored")
 
 
+def show_scores_by_kind(by_kind: "Mapping[str, Scores]") -> None:
+    """Print a line for each kind of entity."""
+    import pandas as pd
+
+    rows = [(kind, own.precision, own.recall, own.f1, own.tp, own.fp, own.fn) for kind, own in by_kind.items()]
+    show_table(pd.DataFrame(rows, columns=["kind", "precision", "recall", "F1", "right", "wrong", "missed"]))
+
+
 def show_estimate(spending: "Spending | None") -> None:
     """Print what a dry run found."""
     if spending is None:

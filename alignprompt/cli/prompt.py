@@ -15,14 +15,14 @@ from alignprompt.settings.reading import ReadOptions
 
 def prompt(
     source: Source,
-    others: Annotated[list[str], Argument(metavar="TARGET SOURCE_ID TARGET_ID", help="Classes are IRIs or CURIEs.")],
+    others: Annotated[list[str], Argument(metavar="TARGET SOURCE_ID TARGET_ID", help="Ids are IRIs or CURIEs.")],
     base: Annotated[str, Option("--prompt", help="Start from short, paper, kind_of, rich or FILE.toml.")] = "paper",
     *,
     factors: Overrides[PromptConfig],
     reading: ReadOptions,
 ) -> None:
-    """Print the prompt for two classes."""
+    """Print the prompt for two classes, properties or individuals."""
     if len(others) not in (2, 3):
-        raise BadParameter("give two ontologies, or a task, and then two classes")
+        raise BadParameter("give two ontologies, or a task, and then two ids")
     target = Path(others[0]) if len(others) == 3 else None
     show(alignprompt.prompt(source, target, others[-2], others[-1], base=base, **factors.given, **reading.keywords()))

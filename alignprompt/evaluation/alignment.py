@@ -1,7 +1,7 @@
 """Precision and recall of an alignment, under Bio-ML's rules."""
 
-from collections.abc import Set
-from dataclasses import dataclass
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
 from typing import Self
 
 from alignprompt.mappings.table import Pair
@@ -18,6 +18,8 @@ class Scores:
     fp: int
     fn: int
     ignored: int = 0
+    by_kind: Mapping[str, "Scores"] = field(default_factory=dict, compare=False, repr=False, kw_only=True)
+    """Where the ontologies are given: the scores of the classes, the properties and the individuals that occur."""
 
     @classmethod
     def of(cls, predicted: Set[Pair], reference: Set[Pair], *, ignored: Set[Pair] = frozenset()) -> Self:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Set
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class SemanticScores(Scores):
     hit_sibling: int
     hit_elsewhere: int
     without_reference: int
-    """Wrong mappings of which neither class is in the reference."""
+    """Wrong mappings of which neither class is in the reference, and those of other kinds."""
 
 
 def with_partial_credit(
@@ -59,11 +60,12 @@ def with_partial_credit(
         sum(earned.values()) / max(len(predicted), 1),
         sum(recalled.values()) / max(len(reference), 1),
     )
+    hits: dict[str, Any] = {f"hit_{name}": list(landed.values()).count(kind) for kind, name in enumerate(_KINDS)}
     return SemanticScores(
         **asdict(scores),
         semantic_precision=precision,
         semantic_recall=recall,
         semantic_f1=2 * precision * recall / (precision + recall or 1),
-        **{f"hit_{name}": list(landed.values()).count(kind) for kind, name in enumerate(_KINDS)},
+        **hits,
         without_reference=len(predicted - reference) - len(landed),
     )

@@ -32,10 +32,10 @@ def is_valid_curie(text: str) -> bool:
     return bool(colon and _PREFIX.fullmatch(prefix) and _LOCAL_PART.fullmatch(local))
 
 
-def plain_prefixes(iris: Iterable[str]) -> Prefixes:
+def plain_prefixes(iris: Iterable[str], declared: Mapping[str, str] = BUILT_IN_PREFIXES) -> Prefixes:
     """Give each namespace a prefix of its own. The CURIEs are for people to read, and may not be valid."""
     used = {split_iri(iri)[0] for iri in iris}
-    return _with_prefixes(BUILT_IN_PREFIXES, {namespace: suggest_prefix(namespace) for namespace in used})
+    return _with_prefixes(declared, {namespace: suggest_prefix(namespace) for namespace in used})
 
 
 def curie_prefixes(iris: Iterable[str], declared: Mapping[str, str] = BUILT_IN_PREFIXES) -> Prefixes:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from alignprompt.errors import InputError
+from alignprompt.mappings.kinds import kinds_of_types
 from alignprompt.mappings.mapping_set import MappingSet
 from alignprompt.mappings.metadata import read_metadata
 from alignprompt.mappings.table import mapping_table, parse_confidence
@@ -57,6 +58,8 @@ def read_sssom(text: str, path: PathLike) -> MappingSet:
         "confidence": table.column("confidence", parse_confidence),
         "negated": table.column("predicate_modifier", _is_negation),
     }
+    if "subject_type" in texts:
+        texts["kind"] = kinds_of_types(texts["subject_type"])
     rows = mapping_table(meanings | texts)
     return MappingSet(rows, metadata, tuple(headers), unread=tuple(table.unread), is_new=False)
 

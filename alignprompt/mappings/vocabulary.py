@@ -17,7 +17,7 @@ UNSPECIFIED = "semapv:UnspecifiedMatching"
 PREDICATES = {"=": SKOS + "exactMatch", "<": SKOS + "broadMatch", ">": SKOS + "narrowMatch"}
 _RELATIONS = {iri.lower(): relation for relation, iri in PREDICATES.items()}
 _RELATIONS |= {(OWL + name).lower(): "=" for name in ("equivalentClass", "equivalentProperty", "sameAs")}
-_RELATIONS |= {(RDFS + "subClassOf").lower(): "<"}
+_RELATIONS |= {(RDFS + name).lower(): "<" for name in ("subClassOf", "subPropertyOf")}
 _SILENT_ON_EQUIVALENCE = {"?", OBO_IN_OWL + "hasDbXref", RDFS + "seeAlso"}
 
 OWN_COLUMNS = (
@@ -60,7 +60,7 @@ _TABLE_NAMES = {
     "mapping_justification": "justification",
     "comment": "evidence",
 }
-_TAKEN = {"source", "target", "SrcEntity", "TgtEntity", "relation", "confidence", "negated", "given"}
+_TAKEN = {"source", "target", "SrcEntity", "TgtEntity", "relation", "confidence", "negated", "given", "kind"}
 # With these headers, a mapping table that was saved as it is would pass for SSSOM.
 _TAKEN |= {"subject_id", "predicate_id", "object_id"}
 

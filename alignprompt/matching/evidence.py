@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from alignprompt.mappings import mapping_table
+from alignprompt.mappings.kinds import kind_columns
 from alignprompt.matching.judge.judgement import Judgement
 from alignprompt.matching.matcher import Decision
 from alignprompt.matching.numbering import CandidateNumbers
@@ -33,6 +34,7 @@ def explained_mappings(decision: Decision, rows: CandidateNumbers, model: str) -
             "evidence": np.where(given, GIVEN, np.array(evidence, dtype=object)),
             "negated": candidates.rejected[rows],
             "given": given,
+            **kind_columns(source, target, pairs.source.tolist(), pairs.target.tolist()),
         }
     )
 

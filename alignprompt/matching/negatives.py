@@ -1,4 +1,4 @@
-"""Hard non-matches for a reference: classes that are near the right one by name, or in the hierarchy."""
+"""Hard non-matches for a reference: entities of its kind that are near the right one by name, or in the hierarchy."""
 
 import random
 from collections import defaultdict
@@ -32,6 +32,7 @@ def hard_negatives(
     hierarchy, drawn = index_of(target).hierarchy, []
     for own, match in matches.tolist():
         pools = [by_name[own], hierarchy.relatives(match, _RELATIVES_CONSIDERED)]
+        pools = [[other for other in pool if target.kinds[other] == target.kinds[match]] for pool in pools]
         pools = [[other for other in pool if usable[other] and (own, other) not in barred] for pool in pools]
         chosen = [(own, other) for other in _drawn_in_turn(pools, rng)[:count]]
         barred.update(chosen)
@@ -40,7 +41,7 @@ def hard_negatives(
 
 
 def _drawn_in_turn(pools: list[list[int]], rng: random.Random) -> list[int]:
-    """Draw from each pool in turn, at random, and each class only once."""
+    """Draw from each pool in turn, at random, and each entity only once."""
     shuffled = [rng.sample(pool, len(pool)) for pool in rng.sample(pools, len(pools))]
     in_turn = (other for other in chain(*zip_longest(*shuffled)) if other is not None)
     return list(dict.fromkeys(in_turn))

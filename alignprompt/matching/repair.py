@@ -13,6 +13,7 @@ from alignprompt.matching.pairs import Pairs
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.axioms import require_java_extra, write_axioms
 from alignprompt.ontology.documents import read_documents
+from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats
 from alignprompt.ontology.options import Naming
 
@@ -28,7 +29,14 @@ def repair_program() -> Path:
 
 
 def coherent(source: Ontology, target: Ontology, pairs: Pairs, confidence: Floats) -> Flags:
-    """Say which mappings the repair leaves as equivalences."""
+    """Say which mappings the repair leaves as equivalences. It judges those of classes, and leaves all others."""
+    of_classes = (source.kinds[pairs.source] == EntityKind.CLASS) & (target.kinds[pairs.target] == EntityKind.CLASS)
+    kept = np.ones(len(pairs), dtype=bool)
+    kept[of_classes] = _coherent_classes(source, target, pairs[of_classes], confidence[of_classes])
+    return kept
+
+
+def _coherent_classes(source: Ontology, target: Ontology, pairs: Pairs, confidence: Floats) -> Flags:
     listed = [(source.iris[own], target.iris[other]) for own, other in pairs.tolist()]
     if not listed:
         return np.zeros(0, dtype=bool)

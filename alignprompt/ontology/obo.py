@@ -89,7 +89,8 @@ def read_obo(text: str, path: PathLike, naming: Naming) -> OboFile:
     tags = f"{_TAGS}|property_value{wanted_values}"
     # One pass finds the stanzas' headings, whose tag is empty, and the lines that we read.
     line = re.compile(rf"\n[ \t]*+(?:({tags})[ \t]*+:[ \t]*+|\[(?=\w+\]))({_XREF_RUN}|.*)", re.IGNORECASE)
-    record, heading, skipped = None, None, []
+    record, heading = None, None
+    skipped: list[_Fault] = []
     for found in line.finditer(text):
         tag, value = found.groups()
         if tag:

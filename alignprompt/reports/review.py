@@ -10,17 +10,24 @@ import pandas as pd
 from alignprompt.mappings import MappingSet, mapping_table
 from alignprompt.mappings.compact_ids import plain_prefixes
 from alignprompt.mappings.decisions import decided
+from alignprompt.mappings.kinds import counts_in_words, sssom_type
 from alignprompt.mappings.metadata import format_metadata
 from alignprompt.mappings.sssom_writing import complete_metadata, sssom_cells
 from alignprompt.mappings.vocabulary import OWN_COLUMNS, denies_equivalence
 from alignprompt.ontology import Ontology
+from alignprompt.ontology.description import tied_names
+from alignprompt.ontology.entities import Tie
 from alignprompt.ontology.hierarchy import row_of
 from alignprompt.ontology.prefixes import Prefixes
 from alignprompt.reports.rendering import render, rows
 
 _NAMES_SHOWN = 12
-_RUNNERS_UP_A_CLASS = 3
-_EXPORTED = [header for header in OWN_COLUMNS if header not in ("confidence", "comment")]
+_TIES_SHOWN: tuple[Tie, ...] = ("domain", "range", "type")
+_RUNNERS_UP_AN_ENTITY = 3
+_EXPORTED = [header for header in OWN_COLUMNS if header not in ("confidence", "comment")] + [
+    "subject_type",
+    "object_type",
+]
 
 
 def review_page(
@@ -34,7 +41,7 @@ def review_page(
 ) -> str:
     """Return the page. Its script lists the mappings, the least confident first. An export keeps `training`."""
     best_first = runners_up.sort_values("confidence", ascending=False, kind="stable")
-    near = [best_first.groupby(side).cumcount() < _RUNNERS_UP_A_CLASS for side in ("source", "target")]
+    near = [best_first.groupby(side).cumcount() < _RUNNERS_UP_AN_ENTITY for side in ("source", "target")]
     pairs = pd.concat(
         [mappings.assign(chosen=True), best_first[near[0] | near[1] | best_first["given"]].assign(chosen=False)]
     )
@@ -50,9 +57,12 @@ def review_page(
     filled = [header for header in cells.columns if any(cells[header])]
     cells = cells.reindex(columns=list(dict.fromkeys(_EXPORTED + filled)), fill_value="")
     # Browsers store decisions under these CURIEs, so they must not depend on a training file's prefixes.
-    shown = plain_prefixes([*sources, *targets])
-    # Decisions are kept by pair of ontologies, so they outlive a second run.
-    identity = hashlib.sha256("\n".join((*source.iris, "", *target.iris)).encode(errors="replace")).hexdigest()[:32]
+    # Nor must those of classes depend on which other kinds are matched.
+    classes = [iri for own, iris in ((source, sources), (target, targets)) for iri in iris if iri in own.classes.index]
+    shown = plain_prefixes([*sources, *targets], plain_prefixes(classes).namespaces)
+    # Decisions are kept by pair of ontologies, so they outlive a second run, also one with other kinds.
+    source_iris, target_iris = (ontology.classes.iris or ontology.iris for ontology in (source, target))
+    identity = hashlib.sha256("\n".join((*source_iris, "", *target_iris)).encode(errors="replace")).hexdigest()[:32]
     names = [Path(ontology.origin).name for ontology in (source, target)]
     return render(
         "review",
@@ -67,6 +77,7 @@ def review_page(
             "pairs": rows(pairs, ["source", "target", "confidence", "chosen", "given", "evidence", "prompt", "reply"]),
         },
         names=names,
+        shared_in_words=counts_in_words(summary.get("shared_by_kind", {})),
         **summary,
     )
 
@@ -100,4 +111,7 @@ def _described(ontology: Ontology, iri: str, shown: Prefixes, exported: Prefixes
         synonyms,
         ontology.definitions[number],
         *above,
+        ontology.kind_of(number).noun,
+        sssom_type(ontology, number),
+        *(tied_names(ontology, number, tie)[:_NAMES_SHOWN] for tie in _TIES_SHOWN),
     ]

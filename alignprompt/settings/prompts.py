@@ -24,7 +24,7 @@ class PromptConfig(Settings):
     confidence: str = option("float", "none, float or categorical.")
     context: str = option("none", "none, kind_of or subclass_of.")
     equivalence: str = option("equivalent", "equivalent, same or synonyms.")
-    labels: int = option(1, "Names shown of each class.", _FROM_ONE)
+    labels: int = option(1, "Names shown of each entity.", _FROM_ONE)
     delimiter: str = option(", ", "Between those names.")
     parents: int = option(1, "Parents shown at each level.", _FROM_ONE)
     depth: int = option(1, "Levels of ancestors shown.", _FROM_ONE)

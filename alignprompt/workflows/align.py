@@ -1,7 +1,8 @@
 """Align two ontologies."""
 
 import logging
-from dataclasses import asdict, dataclass, replace
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from alignprompt.mappings.objects import to_deeponto, to_rdflib
 from alignprompt.matching.evidence import explained_mappings
 from alignprompt.matching.matcher import Decision, Matcher
 from alignprompt.models import ModelLike, Spending
-from alignprompt.ontology import OntologyLike
+from alignprompt.ontology import Ontology, OntologyLike
 from alignprompt.prompts.presets import PromptLike
 from alignprompt.reports.review import review_page
 from alignprompt.settings.checking import converted
@@ -24,7 +25,7 @@ from alignprompt.storage.files import PathLike
 from alignprompt.storage.runs import RunFolder
 from alignprompt.workflows.model_judge import JudgeSummary, ModelJudge
 from alignprompt.workflows.preparation import Preparation
-from alignprompt.workflows.problems import Backgrounds, MatchInputs, prepare_matching, shared_classes
+from alignprompt.workflows.problems import Backgrounds, MatchInputs, prepare_matching, shared_entities
 from alignprompt.workflows.training import Training
 
 _RUN_FILES = ("mappings.tsv", "runners_up.tsv", "replies.jsonl", "report.html")
@@ -43,7 +44,8 @@ class Alignment:
     spending: Spending | None = None
     run_folder: Path | None = None
     shared: int = 0
-    """How many classes have the same IRI on both sides. They anchor the rest, and are not among the mappings."""
+    """How many entities have the same IRI on both sides. They anchor the rest, and are not among the mappings."""
+    shared_by_kind: dict[str, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.mappings)
@@ -81,10 +83,10 @@ def align(
     overwrite: bool = False,
     **options: object,
 ) -> Alignment:
-    """Find the equivalent classes of two ontologies. Files are written only where a path is given.
+    """Find the equivalent entities of two ontologies. Files are written only where a path is given.
 
     A task's name or folder can stand for both ontologies. `options` are the fields of `MatchOptions`, `ReadOptions`,
-    `Branches` and `ModelOptions`. A dry run gives no mappings, only the most that the questions would take.
+    `Kinds`, `Branches` and `ModelOptions`. A dry run gives no mappings, only the most that the questions would take.
     An output that has a person's decisions besides those in `train` is replaced only with `overwrite`.
 
     >>> from alignprompt.storage.locations import DATASETS
@@ -106,13 +108,15 @@ def align(
     if dry_run:
         return Alignment(mapping_table({"source": [], "target": []}), {}, spending=judge.estimate(matcher))
     decision = matcher.decide(judges)
+    shared = shared_entities(problem.source, problem.target)
     result = Alignment(
         _mappings(decision, training, judge.name),
         decision.stages,
         judge.summarise(decision.judgement),
         judge.spending,
         folder.path if folder else None,
-        len(shared_classes(problem.source, problem.target)),
+        len(shared),
+        dict(Counter(problem.source.kind_of(number).noun for number in shared.source.tolist())),
     )
     # The record comes first, so that the run is not lost if someone has edited the output meanwhile.
     if folder:
@@ -131,8 +135,13 @@ def _mappings(decision: Decision, training: Training, model: str) -> pd.DataFram
     """Return what the matcher proposes, and the training rows as they were given."""
     problem = decision.context.problem
     proposed = explained_mappings(decision, np.flatnonzero(decision.chosen & ~decision.candidates.known), model)
-    ontologies = ontology_iri(problem.source.iris), ontology_iri(problem.target.iris)
+    ontologies = _iri_of(problem.source), _iri_of(problem.target)
     return replace(training.beside(proposed), ontologies=ontologies).as_table()
+
+
+def _iri_of(ontology: Ontology) -> str:
+    """Individuals often have a namespace of their own, and may outnumber the classes."""
+    return ontology_iri(ontology.classes.iris or ontology.iris)
 
 
 def _record(
@@ -150,6 +159,7 @@ def _record(
     near = still_open & (decision.confidence >= _LEAST_RUNNER_UP)
     runners_up = explained_mappings(decision, np.flatnonzero(near | candidates.rejected), judge.name)
     summary = {"stages": result.stages, "shared": result.shared, "judge": result.judge, "spending": result.spending}
+    summary["shared_by_kind"] = result.shared_by_kind
     page = review_page(problem.source, problem.target, chosen, runners_up, replies, summary, training.given)
     contents = result.mappings, runners_up, replies, page
     preparation.record(settings | judge.settings, summary, dict(zip(_RUN_FILES, contents, strict=True)))

@@ -18,14 +18,26 @@ from alignprompt.mappings.candidate_lists import (
     read_candidate_lists,
 )
 from alignprompt.mappings.table import Pair
-from alignprompt.ontology import Ontology, OntologyLike, apart_from, load
+from alignprompt.ontology import Ontology, OntologyLike, apart_from
 from alignprompt.ontology.identifiers import split_iri
+from alignprompt.ontology.kinds_named import covering
+from alignprompt.ontology.loading import load_classes
 from alignprompt.ontology.vocabulary import OBO_IN_OWL
 from alignprompt.settings.evaluation import ScoringOptions
+from alignprompt.settings.reading import KINDS
 from alignprompt.storage.datasets import find_task
-from alignprompt.workflows.identifiers import ABSENT, absent_classes, current_iris, describe, number_pairs
+from alignprompt.workflows.identifiers import (
+    ABSENT,
+    absent_entities,
+    covering_pairs,
+    current_iris,
+    describe,
+    number_pairs,
+)
 
 Ontologies = tuple[Ontology, Ontology]
+
+_UNKNOWN = "unknown"
 
 _log = logging.getLogger(__name__)
 
@@ -44,8 +56,9 @@ def evaluate(
     """Return precision, recall and F1 under Bio-ML's rules and, for candidate lists, MRR and Hits@k.
 
     `predicted` is a file, a frame, or the result of `align` or `rank`. With the ontologies, CURIEs and old
-    ids are resolved, and predictions on context classes are dropped. Training pairs count for nothing. A task's name
-    or folder stands for its reference and ontologies. `semantic` names a term measure for partial credit.
+    ids are resolved, and predictions on context classes are dropped, and `by_kind` has each kind's scores.
+    Training pairs count for nothing. A task's name or folder stands for its reference and ontologies.
+    `semantic` names a term measure for partial credit.
 
     >>> from alignprompt.storage.locations import DATASETS
     >>> reference = read_mappings(DATASETS / "demo/reference.tsv")
@@ -80,20 +93,41 @@ def evaluate(
         _check_sides(truth, known, describe(train, "train"))
         ignored |= known
     context = {pair for pair in claims if ontologies and any(map(_is_context, ontologies, pair))}
-    scores = Scores.of(claims - context, truth, ignored=ignored)
-    scores = replace(scores, ignored=scores.ignored + len(context))
-    if rules.semantic and ontologies:
+    scores = _scores(claims, truth, ignored, context)
+    if ontologies is None:
+        return scores
+    if rules.semantic:
         from alignprompt.evaluation.partial import with_partial_credit
 
-        return with_partial_credit(scores, claims - context - ignored, truth - ignored, ontologies, rules.semantic)
-    return scores
+        scores = with_partial_credit(scores, claims - context - ignored, truth - ignored, ontologies, rules.semantic)
+    by_kind = {
+        group: _scores(claims & pairs, truth & pairs, ignored, context & pairs)
+        for group, pairs in _by_kind(claims | truth, ontologies).items()
+    }
+    return replace(scores, by_kind=by_kind)
+
+
+def _scores(claims: Set[Pair], truth: Set[Pair], ignored: Set[Pair], context: Set[Pair]) -> Scores:
+    """A prediction on a context class is dropped, but a reference pair on one is still missed."""
+    scores = Scores.of(claims - context, truth, ignored=ignored)
+    return replace(scores, ignored=scores.ignored + len(context))
+
+
+def _by_kind(pairs: Set[Pair], ontologies: Ontologies) -> dict[str, set[Pair]]:
+    """Sort pairs by the kind of their source or, where that is absent, of their target."""
+    sides = [covering(ontology, (pair[side] for pair in pairs)) for side, ontology in enumerate(ontologies)]
+    groups: dict[str, set[Pair]] = {group: set() for group in (*KINDS, _UNKNOWN)}
+    for pair in pairs:
+        kinds = (own.kind_of(own.index[iri]) for own, iri in zip(sides, pair, strict=True) if iri in own.index)
+        groups[next((kind.group for kind in kinds), _UNKNOWN)].add(pair)
+    return {group: members for group, members in groups.items() if members}
 
 
 def _load_both(source: OntologyLike | None, target: OntologyLike | None) -> Ontologies | None:
     if source is None or target is None:
         return None
-    first = load(source)
-    return first, apart_from(load(target), [first])
+    first = load_classes(source)
+    return first, apart_from(load_classes(target), [first])
 
 
 def _is_lists(given: object) -> bool:
@@ -109,13 +143,18 @@ def _read(given: object, origin: str, ontologies: Ontologies | None, classes_onl
     table = table[table["target"] != UNMATCHED]
     if ontologies is None:
         return table
+    ontologies = covering_pairs(table, *ontologies)
     names = table["source"].tolist(), table["target"].tolist()
     numbers = number_pairs(*names, *ontologies, origin, merge=True)
     for column, texts, found, ontology in zip(("source", "target"), names, numbers, ontologies, strict=True):
         table[column] = [text if n == ABSENT else ontology.iris[n] for text, n in zip(texts, found, strict=True)]
     if classes_only:
-        return table[np.minimum(*numbers) != ABSENT]
-    if cause := absent_classes(*names, *numbers, *ontologies):
+        # Classes have the first numbers.
+        left, right = (
+            (found != ABSENT) & (found < len(own.classes)) for found, own in zip(numbers, ontologies, strict=True)
+        )
+        return table[left & right]
+    if cause := absent_entities(*names, *numbers, *ontologies):
         _log.warning("%s: %s. They are scored all the same; --classes-only leaves them out", origin, cause)
     return table
 
@@ -132,7 +171,7 @@ def _check_sides(predicted: Set[Pair], reference: Set[Pair], origin: str) -> Non
         raise InputError(f"{origin}: its sides are swapped: its sources are the other file's targets")
     if ours.isdisjoint(theirs):
         raise InputError(
-            f"{origin}: its classes are not in the ontologies that the other file maps: it has pairs like "
+            f"{origin}: its entities are not in the ontologies that the other file maps: it has pairs like "
             f"{' = '.join(min(reference))}, not like {' = '.join(min(predicted))}. "
             "If one of them holds CURIEs, give --source and --target"
         )
@@ -179,7 +218,7 @@ def _current_lists(lists: list[CandidateList], ontologies: Ontologies, origin: s
 
 
 def _current_list(row: CandidateList, sources: Mapping[str, str], targets: Mapping[str, str]) -> CandidateList:
-    """Two ids of one class are one candidate, with the better of their scores."""
+    """Two ids of one entity are one candidate, with the better of their scores."""
     scores = row.scores or ()
     best: dict[str, int] = {}
     for place, name in enumerate(row.candidates):

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alignprompt.errors import InputError
-from alignprompt.ontology import Ontology, OntologyLike, apart_from, load
+from alignprompt.ontology import Ontology, OntologyLike, apart_from
+from alignprompt.ontology.loading import load_classes, of_kinds
 from alignprompt.settings.checking import converted
 from alignprompt.settings.reading import ReadOptions
 from alignprompt.storage.files import PathLike, check_writable, is_same_file
@@ -86,12 +87,15 @@ class Preparation:
         ontology: OntologyLike,
         reading: ReadOptions | None = None,
         branch: Sequence[str] = (),
-        kinds: Sequence[str] = ("classes",),
+        kinds: Sequence[str] | None = ("classes",),
     ) -> Ontology:
-        """Read an ontology, keep its ids apart from the earlier ones', and protect all the files that it came from."""
+        """Read an ontology, keep its ids apart from the earlier ones', and protect all the files that it came from.
+
+        With no `kinds`, the caller chooses them later, so a file without classes is not refused.
+        """
         self.protect(ontology)
-        keywords = reading.keywords() if reading else {}
-        loaded = apart_from(load(ontology, branch=branch, kinds=kinds, **keywords), self._ontologies)
+        loaded = apart_from(load_classes(ontology, reading, branch), self._ontologies)
+        loaded = loaded if kinds is None else of_kinds(loaded, kinds)
         self._ontologies.append(loaded)
         self.protect(loaded)
         return loaded

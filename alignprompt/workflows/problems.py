@@ -1,5 +1,6 @@
 """Read a matching problem's inputs."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,12 @@ from alignprompt.matching.problem import Problem
 from alignprompt.matching.repair import repair_program
 from alignprompt.models import ModelLike
 from alignprompt.ontology import Ontology, OntologyLike, load
+from alignprompt.ontology.entities import EntityKind
+from alignprompt.ontology.kinds_named import groups_named
+from alignprompt.ontology.loading import of_kinds
 from alignprompt.prompts.presets import PromptLike, prompt_files
 from alignprompt.settings.matching import MatchSettings
-from alignprompt.settings.reading import Kinds
+from alignprompt.settings.reading import KINDS, Kinds
 from alignprompt.storage.datasets import task_files
 from alignprompt.workflows.identifiers import describe
 from alignprompt.workflows.model_judge import ModelJudge
@@ -19,6 +23,8 @@ from alignprompt.workflows.preparation import Preparation
 from alignprompt.workflows.training import Training
 
 Backgrounds = OntologyLike | Sequence[OntologyLike]
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +37,8 @@ class MatchInputs:
     prompt: PromptLike | None
     train: MappingsLike | None
     background: Backgrounds
+    named: tuple[Sequence[str], Sequence[str]] = ((), ())
+    """The ids on each side that must get a score, whichever kinds the options choose."""
 
 
 def prepare_matching(
@@ -49,15 +57,25 @@ def prepare_matching(
     if given is None:
         preparation.check_carried(None)
 
-    source = preparation.load(source, settings.reading, settings.branches.source_branch, settings.entities.kinds)
-    target = preparation.load(target, settings.reading, settings.branches.target_branch, settings.entities.kinds)
+    source = preparation.load(source, settings.reading, settings.branches.source_branch, kinds=None)
+    target = preparation.load(target, settings.reading, settings.branches.target_branch, kinds=None)
+    named = groups_named(source, inputs.named[0]) | groups_named(target, inputs.named[1])
+    kinds = [kind for kind in KINDS if kind in named or kind in settings.entities.kinds]
+    source, target = of_kinds(source, kinds), of_kinds(target, kinds)
+    _warn_of_absent_kinds(source, target, kinds)
     bridges = [preparation.load(ontology) for ontology in backgrounds]
     training = Training()
     if given is not None:
-        # Which rows come through shows only now that their classes can be looked up.
+        # Which rows come through shows only now that their entities can be looked up.
         training = Training.of(given, source, target, describe(train, "train"))
         preparation.check_carried(MappingSet(training.kept))
     return _problem(source, target, bridges, training), training, judge
+
+
+def _warn_of_absent_kinds(source: Ontology, target: Ontology, kinds: Sequence[str]) -> None:
+    for ontology in (source, target):
+        if not any(EntityKind(kind).group in kinds for kind in set(ontology.kinds.tolist())):
+            _log.warning("%s: has no %s, so nothing can be matched", ontology.origin, " or ".join(kinds))
 
 
 def _as_list(background: Backgrounds) -> list[OntologyLike]:
@@ -77,12 +95,12 @@ def read_problem(
 
 
 def _problem(source: Ontology, target: Ontology, bridges: list[Ontology], training: Training) -> Problem:
-    shared = shared_classes(source, target)
+    shared = shared_entities(source, target)
     anchors = shared[~shared.among(training.rejected)]
     return Problem(source, target, bridges, training.known | anchors, training.rejected)
 
 
-def shared_classes(source: Ontology, target: Ontology) -> Pairs:
-    """Return the classes that have one IRI on both sides, and are deprecated on neither."""
+def shared_entities(source: Ontology, target: Ontology) -> Pairs:
+    """Return the entities that have one IRI on both sides, and are deprecated on neither."""
     pairs = Pairs.listed((number, target.index[iri]) for number, iri in enumerate(source.iris) if iri in target.index)
     return pairs[~source.deprecated[pairs.source] & ~target.deprecated[pairs.target]]

@@ -1,7 +1,9 @@
-"""Show the prompt for one pair of classes."""
+"""Show the prompt for one pair of entities."""
 
 from alignprompt.errors import InputError
-from alignprompt.ontology import OntologyLike, load
+from alignprompt.ontology import OntologyLike
+from alignprompt.ontology.kinds_named import covering
+from alignprompt.ontology.loading import load_classes
 from alignprompt.prompts import PromptConfig, Prompter
 from alignprompt.prompts.presets import PromptLike, prompt_configs
 from alignprompt.settings.base import Overrides
@@ -20,7 +22,7 @@ def prompt(
     base: PromptLike = "paper",
     **options: object,
 ) -> str:
-    """Return the prompt for two classes, named by IRI or CURIE.
+    """Return the prompt for two classes, properties or individuals, named by IRI or CURIE.
 
     `options` are factors, which override those of the base, and the fields of `ReadOptions`. With no target, the
     source is a task.
@@ -37,6 +39,6 @@ def prompt(
     if others:
         raise InputError("auto stands for several prompts; name one")
     source, target, _ = task_files(source, target)
-    source = load(source, **reading.keywords())
-    target = load(target, **reading.keywords())
+    source = covering(load_classes(source, reading), [source_id])
+    target = covering(load_classes(target, reading), [target_id])
     return Prompter(source, target, factors.applied_to(config)).prompt(source.find(source_id), target.find(target_id))

@@ -72,11 +72,11 @@ def rank(
     preparation = Preparation([output], overwrite=overwrite)
     preparation.protect(candidates)
     lists = read_candidate_lists(candidates)
-    inputs = MatchInputs(source, target, model, prompt, train, background)
-    problem, _, judge = prepare_matching(inputs, settings, preparation)
-
     sources = [row.source for row in lists for _ in row.candidates]
     targets = [iri for row in lists for iri in row.candidates]
+    inputs = MatchInputs(source, target, model, prompt, train, background, named=(sources, targets))
+    problem, _, judge = prepare_matching(inputs, settings, preparation)
+
     left, right = require_pairs(sources, targets, problem.source, problem.target, str(candidates))
     problem = replace(problem, wanted=Pairs.of(left, right))
     judges = judge.judges(problem)
@@ -87,7 +87,7 @@ def rank(
     decision = matcher.decide(judges)
     values = zip(ranking_scores(decision).round(9).tolist(), decision.chosen.tolist(), strict=True)
     results = dict(zip(decision.candidates.pairs.tolist(), values, strict=True))
-    # Deprecated classes are never scored.
+    # Deprecated entities are never scored.
     found = (results.get(pair, (0.0, False)) for pair in zip(left.tolist(), right.tolist(), strict=True))
     answers = any(row.gold == UNMATCHED for row in lists) if answers is None else answers
     ranked = [_ranked(row, [next(found) for _ in row.candidates], answers) for row in lists]

@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from alignprompt.errors import InputError
-from alignprompt.mappings import MappingSet, mapping_table
+from alignprompt.mappings import MappingSet, mapping_table, pairs_of
 from alignprompt.mappings.decisions import decided
+from alignprompt.mappings.kinds import kind_columns
 from alignprompt.mappings.sssom_writing import TOOL
 from alignprompt.mappings.table import texts_of
 from alignprompt.mappings.vocabulary import SHARED_SLOTS, UNSPECIFIED, denies_equivalence, table_name
 from alignprompt.matching.evidence import GIVEN
 from alignprompt.matching.pairs import Pairs
 from alignprompt.ontology import Ontology
-from alignprompt.workflows.identifiers import ABSENT, absent_classes, number_pairs
+from alignprompt.workflows.identifiers import ABSENT, absent_entities, covering_pairs, number_pairs
 
 _INHERITED = ("curie_map", "extension_definitions", "license")
 """What a set passes on to one that takes its rows. Its id, title and version are its own."""
@@ -33,16 +34,16 @@ class Training:
     """A training set, found in two ontologies."""
 
     given: MappingSet = field(default_factory=lambda: MappingSet(_no_rows()))
-    """All its rows, with the ontologies' IRIs where they name a class."""
+    """All its rows, with the ontologies' IRIs where they name an entity."""
     kept: pd.DataFrame = field(default_factory=_no_rows)
-    """The rows that the output takes: those that state a relation of two live classes."""
+    """The rows that the output takes: those that state a relation of two live entities."""
     known: Pairs = field(default_factory=Pairs.listed)
     rejected: Pairs = field(default_factory=Pairs.listed)
     """The pairs that are not equivalent: rejections, and those that were given another relation."""
 
     @classmethod
     def of(cls, mappings: MappingSet, source: Ontology, target: Ontology, origin: str) -> Self:
-        """Find the rows' classes, and warn of the rows that cannot be used."""
+        """Find the rows' entities, and warn of the rows that cannot be used."""
         mappings = _as_part_of_a_new_set(mappings)
         if unpaired := (~mappings.paired).sum():
             _log.warning("%s: %d rows have a literal or NoTermFound on a side. They are left out", origin, unpaired)
@@ -51,15 +52,17 @@ class Training:
         )
 
         def pairs(chosen: "pd.Series[bool]") -> Pairs:
-            left = [source.index[iri] for iri in rows.loc[chosen, "source"]]
-            right = [target.index[iri] for iri in rows.loc[chosen, "target"]]
-            return Pairs.listed(zip(left, right, strict=True))
+            # Rows on a kind that is not being matched tell the matcher nothing, and are only carried.
+            return Pairs.listed(
+                (source.index[own], target.index[other])
+                for own, other in rows.loc[chosen, ["source", "target"]].to_numpy()
+                if own in source.index and other in target.index
+            )
 
         exact, negated = rows["relation"] == "=", rows["negated"]
         known, rejected = pairs(exact & ~negated), pairs(exact & negated)
-        if conflicts := known[known.among(rejected)].tolist():
-            own, other = conflicts[0]
-            raise InputError(f"{origin}: {source.iris[own]} = {target.iris[other]} is both accepted and rejected")
+        if conflicts := pairs_of(rows) & pairs_of(rows, negated=True):
+            raise InputError(f"{origin}: {' = '.join(min(conflicts))} is both accepted and rejected")
         otherwise = pairs(rows["relation"].map(denies_equivalence).astype(bool) & ~negated)
         rejected |= otherwise[~otherwise.among(known)]
 
@@ -67,7 +70,7 @@ class Training:
         return cls(replace(mappings, rows=given), _for_the_output(rows[~negated]), known, rejected)
 
     def beside(self, proposed: pd.DataFrame) -> MappingSet:
-        """Return the proposed mappings and the kept rows, in the order of their classes."""
+        """Return the proposed mappings and the kept rows, in the order of their entities."""
         if self.kept.empty:
             return MappingSet(proposed.reset_index(drop=True))
         rows = pd.concat([proposed, self.kept]).sort_values(["source", "target"], kind="stable", ignore_index=True)
@@ -90,21 +93,24 @@ def _as_part_of_a_new_set(mappings: MappingSet) -> MappingSet:
 
 
 def _in_ontologies(rows: pd.DataFrame, source: Ontology, target: Ontology, origin: str) -> pd.DataFrame:
-    """Return the rows of two live classes, with their IRIs, and with their names where a row has no label."""
+    """Return the rows of two live entities, with their IRIs, and with their names and kinds where a row has none."""
+    source, target = covering_pairs(rows, source, target)
     names = rows["source"].tolist(), rows["target"].tolist()
     left, right = number_pairs(*names, source, target, origin)
-    if cause := absent_classes(*names, left, right, source, target):
+    if cause := absent_entities(*names, left, right, source, target):
         _log.warning("%s: %s. They are left out", origin, cause)
     present = np.minimum(left, right) != ABSENT
     retired = present & (source.deprecated[left] | target.deprecated[right])
     if retired.any():
-        _log.warning("%s: %d mappings name a deprecated class. They are left out", origin, retired.sum())
+        _log.warning("%s: %d mappings name a deprecated entity. They are left out", origin, retired.sum())
     live = present & ~retired
     rows = rows[live].copy()
     for side, ontology, numbers in (("source", source, left[live]), ("target", target, right[live])):
         rows[side] = [ontology.iris[number] for number in numbers]
         labels = zip(texts_of(rows, f"{side}_label"), numbers, strict=True)
         rows[f"{side}_label"] = [label or ontology.names[number] for label, number in labels]
+    for name, found in kind_columns(source, target, left[live].tolist(), right[live].tolist()).items():
+        rows[name] = [stated or own for stated, own in zip(texts_of(rows, name), found, strict=True)]
     return mapping_table(rows)
 
 

@@ -24,7 +24,7 @@ _GAP_WEIGHT = 3
 
 
 class Question(NamedTuple):
-    """Two classes to ask about, each under its own names or under one alias."""
+    """Two entities to ask about, each under its own names or under one alias."""
 
     source: int
     target: int
@@ -47,6 +47,7 @@ def choose_controls(context: Context, sure: Pairs, count: int) -> Controls:
     beyond the spelling, which the scorer has counted already.
     """
     lexicon, rng = context.lexicon, np.random.default_rng(0)
+    sure = context.problem.of_like_kinds(sure)
     named = sure[lexicon.source.has_name[sure.source] & lexicon.target.has_name[sure.target]]
     matches = named[np.sort(rng.permutation(len(named))[:_MATCHES_CONSIDERED])]
     source_names, target_names = _differing_names(lexicon, matches)
@@ -88,16 +89,20 @@ def _differing_names(lexicon: Lexicon, matches: Pairs) -> tuple[NameNumbers, Nam
 
 
 def _decoys(context: Context, matches: Pairs, all_matches: Pairs, rng: np.random.Generator) -> Pairs:
-    """Pair each match, by its place, with its target's relatives. With no hierarchy, other matched classes stand in."""
+    """Pair each match, by its place, with its target's relatives. With none, matched ones of its kind stand in."""
     _, hierarchy = context.hierarchies
+    kinds = context.problem.target.kinds
+    matched_kinds = kinds[all_matches.target]
+    stand_ins = {kind: all_matches.target[matched_kinds == kind] for kind in set(matched_kinds.tolist())}
     decoys = Pairs.listed(
         (place, other)
         for place, target in enumerate(matches.target.tolist())
         for other in hierarchy.relatives(target, _RELATIVES_CONSIDERED)
-        or rng.choice(all_matches.target, _RELATIVES_CONSIDERED).tolist()
+        or rng.choice(stand_ins[kinds[target]], _RELATIVES_CONSIDERED).tolist()
     )
     may_match = Pairs(matches.source[decoys.source], decoys.target).among(context.sharing_words | all_matches)
-    return decoys[~may_match & context.lexicon.target.has_name[decoys.target]]
+    same_kind = kinds[decoys.target] == kinds[matches.target[decoys.source]]
+    return decoys[~may_match & same_kind & context.lexicon.target.has_name[decoys.target]]
 
 
 def _have_same_words(lexicon: Lexicon, source_names: NameNumbers, target_names: NameNumbers) -> Flags:

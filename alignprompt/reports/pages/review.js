@@ -2,9 +2,9 @@ const ROW_HEIGHT = 50;
 const MOST_RUNNERS_UP = 9;
 const STORE = `alignprompt-review-1-${data.identity}`;
 
-function described([iri, curie, exportedId, label, synonyms, definition, parents, wholes]) {
+function described([iri, curie, exportedId, label, synonyms, definition, parents, wholes, kind, sssomType, domain, range, types]) {
   const text = [iri, curie, label, ...synonyms].join(" ").toLowerCase();
-  return { iri, curie, exportedId, label, synonyms, definition, parents, wholes, text, pairs: [] };
+  return { iri, curie, exportedId, label, synonyms, definition, parents, wholes, kind, sssomType, domain, range, types, text, pairs: [] };
 }
 
 const [sources, targets] = [data.sources.map(described), data.targets.map(described)];
@@ -91,6 +91,8 @@ function decisionCells(pair) {
     object_id: pair.target.exportedId,
     object_label: pair.target.label,
     mapping_justification: "semapv:ManualMappingCuration",
+    subject_type: pair.source.sssomType,
+    object_type: pair.target.sssomType,
   };
   return data.headers.map((header) => (Object.hasOwn(cells, header) ? cells[header].replace(/\s+/g, " ") : ""));
 }
@@ -121,12 +123,15 @@ const FILTERS = {
   asked: (pair) => pair.prompt !== null,
   missed: (pair) => !pair.chosen && !pair.given && ![...pair.source.pairs, ...pair.target.pairs].some((other) => other.chosen),
 };
+const kinds = [...new Set([...sources, ...targets].map((side) => side.kind))].sort();
 let shown = [];
 let current = 0;
 
 function filter() {
   const [kept, fits] = [FILTERS[byId("filter").value], holdsAllWords(byId("search").value)];
-  shown = pairs.filter((pair) => kept(pair) && fits(`${pair.source.text} ${pair.target.text}`));
+  const kind = byId("kind").value;
+  const isOfKind = (pair) => !kind || pair.source.kind === kind || pair.target.kind === kind;
+  shown = pairs.filter((pair) => kept(pair) && isOfKind(pair) && fits(`${pair.source.text} ${pair.target.text}`));
   byId("count").textContent = `${shown.length.toLocaleString("en")} shown`;
   byId("rows").style.height = `${shown.length * ROW_HEIGHT}px`;
   select(Math.max(shown.findIndex((pair) => !stateOf(pair)), 0));
@@ -152,7 +157,7 @@ function drawRows() {
     return element("div", { ...properties, onclick: () => select(place) },
       element("span", { className: "faint" }, pair.confidence.toFixed(2)),
       element("div", {}, element("div", {}, pair.source.label), element("div", {}, pair.target.label)),
-      stateView(pair));
+      element("div", { className: "figure" }, element("div", {}, stateView(pair)), kinds.length > 1 ? element("small", {}, pair.source.kind) : ""));
   });
   byId("rows").replaceChildren(...rows);
 }
@@ -192,9 +197,13 @@ function detail(pair) {
       element("tr", {}, element("th"), element("th", {}, source), element("th", {}, target)),
       line("Name", (side) => element("strong", {}, side.label)),
       line("Id", (side) => element("span", { title: side.iri }, side.curie)),
+      line("Kind", (side) => side.kind),
       line("Synonyms", (side) => side.synonyms.join(" · ")),
       line("Definition", (side) => side.definition),
       line("Parents", (side) => side.parents.join(" · ")),
+      line("Domain", (side) => side.domain.join(" · ")),
+      line("Range", (side) => side.range.join(" · ")),
+      line("Types", (side) => side.types.join(" · ")),
       line("Part of", (side) => side.wholes.join(" · "))),
     element("h3", {}, "Evidence"), element("div", {}, pair.evidence), ...pair.training.map(trainingView),
     element("h3", {}, "Runners-up"), rivals.length ? element("table", { id: "rivals" }, rivals) : "None came near.",
@@ -213,7 +222,7 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === byId("search") || event.target === byId("filter")) {
+  if (["search", "filter", "kind"].includes(event.target.id)) {
     if (event.key === "Enter" || event.key === "Escape") byId("list").focus();
     return;
   }
@@ -224,7 +233,9 @@ document.addEventListener("keydown", (event) => {
   action();
 });
 byId("search").addEventListener("input", filter);
-byId("filter").addEventListener("change", () => { filter(); byId("list").focus(); });
+for (const id of ["filter", "kind"]) byId(id).addEventListener("change", () => { filter(); byId("list").focus(); });
+byId("kind").append(...kinds.map((kind) => element("option", { value: kind }, kind[0].toUpperCase() + kind.slice(1))));
+byId("kind").hidden = kinds.length < 2;
 byId("list").addEventListener("scroll", drawRows);
 byId("export").addEventListener("click", exportDecisions);
 addEventListener("resize", drawRows);

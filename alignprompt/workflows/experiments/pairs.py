@@ -18,7 +18,7 @@ from alignprompt.ontology.hierarchy import Indices
 from alignprompt.prompts import Example
 from alignprompt.storage.tables import parse_truth, read_table
 from alignprompt.workflows.experiments.settings import Experiment
-from alignprompt.workflows.identifiers import require_pairs
+from alignprompt.workflows.identifiers import covering_pairs, require_pairs
 from alignprompt.workflows.preparation import Preparation
 
 Ontologies = tuple[Ontology, Ontology]
@@ -37,8 +37,10 @@ class Cases:
     @classmethod
     def of(cls, experiment: Experiment, preparation: Preparation) -> Self:
         """Read or draw the pairs."""
-        given = experiment.source is not None and experiment.target is not None
-        ontologies = (preparation.load(experiment.source), preparation.load(experiment.target)) if given else None
+        ontologies = None
+        if experiment.source is not None and experiment.target is not None:
+            source = preparation.load(experiment.source, kinds=None)
+            ontologies = source, preparation.load(experiment.target, kinds=None)
         rng = random.Random(experiment.seed)
         if experiment.reference and ontologies:
             table = _from_reference(experiment, ontologies, rng)
@@ -48,6 +50,7 @@ class Cases:
         if ontologies is None:
             return cls(table, None, [])
         pool = _labelled(experiment.examples, ontologies) if experiment.examples else table
+        ontologies = covering_pairs(pd.concat([table, pool]), *ontologies)
         examples = [
             Example(*pair, match) for pair, match in zip(numbered(pool, ontologies), pool["match"], strict=True)
         ]
@@ -57,7 +60,7 @@ class Cases:
 
 
 def numbered(table: pd.DataFrame, ontologies: Ontologies) -> list[tuple[int, int]]:
-    """Return the class numbers of a table's pairs of IRIs."""
+    """Return the numbers of a table's pairs of IRIs."""
     sources, targets = (ontology.index for ontology in ontologies)
     return [(sources[s], targets[t]) for s, t in zip(table["source"].tolist(), table["target"].tolist(), strict=True)]
 
@@ -66,6 +69,7 @@ def with_iris(table: pd.DataFrame, ontologies: Ontologies | None, origin: str) -
     """Put IRIs in the place of CURIEs, where there are ontologies to resolve them."""
     if ontologies is None:
         return table
+    ontologies = covering_pairs(table, *ontologies)
     left, right = require_pairs(table["source"].tolist(), table["target"].tolist(), *ontologies, origin)
     return table.assign(source=[ontologies[0].iris[n] for n in left], target=[ontologies[1].iris[n] for n in right])
 
@@ -88,8 +92,9 @@ def _labelled(path: str, ontologies: Ontologies | None) -> pd.DataFrame:
 
 
 def _from_reference(experiment: Experiment, ontologies: Ontologies, rng: random.Random) -> pd.DataFrame:
-    path, (source, target) = str(experiment.reference), ontologies
+    path = str(experiment.reference)
     reference = with_iris(read_mappings(path), ontologies, path)
+    source, target = ontologies = covering_pairs(reference, *ontologies)
     matches = Pairs.listed(numbered(reference[(reference["relation"] == "=") & ~reference["negated"]], ontologies))
     if not len(matches):
         raise InputError(f"{path}: holds no equivalences")
