@@ -137,7 +137,7 @@ def test_the_garden_as_rdf_states_it():
     assert (found["G_9"]["kind"], found["G_9"]["types"]) == ("individual", [OBO + "G_1"])
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_obo_gives_the_same_entities(line_end):
     assert entities(write("g.obo", GARDEN_OBO.replace("\n", line_end))) == entities(write("g.ttl", GARDEN))
 
@@ -169,6 +169,13 @@ def test_the_sources_of_an_obo_definition_or_synonym_are_no_cross_references():
     text = '[Term]\nid: G:1\ndef: "A tool." [PMID:1]\nsynonym: "hoe" EXACT [ISBN:2]\nxref: http\\://a.org/b\nxref:\n'
     text += 'XREF:A:1\nproperty_value: skos:closeMatch "B:2" xsd:string'
     assert entities(write("g.obo", text))["G_1"]["cross_references"] == ["A:1", "B:2", "http://a.org/b"]
+
+
+def test_a_fault_in_a_run_of_synonyms_is_named_by_its_own_line(cli):
+    good = '[Term]\nid: G:1\nsynonym: "a" EXACT []\nsynonym: "b \\"c\\"" EXACT []\nsynonym: " d " EXACT []\n'
+    assert entities(write("g.obo", good))["G_1"]["synonyms"] == ("a", 'b "c"', "d")
+    faulty = write("g.obo", good + 'synonym: "e EXACT []\nsynonym: "f" EXACT []')
+    assert "line 6: the text of synonym" in cli("inspect", faulty, code=2).err
 
 
 def test_a_faulty_typedef_does_not_cost_the_terms(cli):
@@ -227,7 +234,7 @@ OAK = """:G_1 a owl:Class; rdfs:label "oak"@en, "Eiche"@de; skos:altLabel "Eichb
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
-@pytest.mark.parametrize("headers", ["label@en,label@de,synonyms@de", "Label_EN,Name (de),synonyms_de"])
+@pytest.mark.parametrize("headers", ["label@en,label@de,synonyms@de", "Label_EN ,Name (de) ,synonyms_de"])
 def test_a_term_list_has_languages_and_cross_references(headers, language):
     table = write("t.csv", f'id,{headers},synonyms,xrefs\nG:1,oak,Eiche,Eichbaum,Quercus,"A:1, B:2"\nG:2,,Ulme')
     found = entities(table, language=language)

@@ -56,7 +56,7 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "labels": tuple(record.label for record in records),
         "label_languages": tuple(record.language for record in records),
         "synonyms": MappingProxyType(_synonyms_by_scope(records)),
-        "translations": by_number(_in_order(record.translations) for record in records),
+        "translations": by_number(record.translations and _in_order(record.translations) for record in records),
         "definitions": tuple(record.definition for record in records),
         "is_a": hierarchy_of(edge_array(is_a), len(index), origin),
         "links": MappingProxyType({name: edge_array(links[name]) for name in sorted(links)}),
@@ -65,8 +65,8 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "undeclared_parents": tuple(undeclared),
         "deprecated": frozen(np.array([record.deprecated for record in records], dtype=bool)),
         "use_in_alignment": frozen(np.array([record.use_in_alignment for record in records], dtype=bool)),
-        "other_ids": by_number(_distinct(record.other_ids) for record in records),
-        "replaced_by": by_number(_distinct(record.replaced_by) for record in records),
+        "other_ids": by_number(record.other_ids and _distinct(record.other_ids) for record in records),
+        "replaced_by": by_number(record.replaced_by and _distinct(record.replaced_by) for record in records),
         "cross_references": by_number(_in_order(record.cross_references) for record in records),
     }
 
@@ -116,7 +116,7 @@ def _in_order(values: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _distinct(identifiers: tuple[Identifier, ...]) -> tuple[Identifier, ...]:
-    return identifiers and tuple({identifier.iri: identifier for identifier in sorted(identifiers)}.values())
+    return tuple({identifier.iri: identifier for identifier in sorted(identifiers)}.values())
 
 
 def _synonyms_by_scope(records: list[EntityRecord]) -> dict[Scope, tuple[tuple[str, ...], ...]]:

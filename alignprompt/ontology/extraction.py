@@ -1,6 +1,6 @@
 """From RDF statements to entities."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from alignprompt.ontology import properties, texts
@@ -71,11 +71,11 @@ def _classes(statements: Statements) -> dict[str, EntityRecord]:
     declared.update(statements[LABEL].keys() & chain.from_iterable(statements[_SUBCLASS].values()))
     for predicate in (SKOS + "broader", SKOS + "narrower"):
         declared.update(statements[predicate])
-    return {iri: _class_record(types.get(iri, [])) for iri in declared if is_own(iri)}
-
-
-def _class_record(types: Collection[object]) -> EntityRecord:
-    return EntityRecord(is_skos_concept=_CONCEPT in types, deprecated=_DEPRECATED_CLASS in types)
+    records = {iri: EntityRecord() for iri in declared if is_own(iri)}
+    for iri in records.keys() & types.keys():
+        records[iri].is_skos_concept = _CONCEPT in types[iri]
+        records[iri].deprecated = _DEPRECATED_CLASS in types[iri]
+    return records
 
 
 def _add_disjointness(classes: dict[str, EntityRecord], statements: Statements) -> None:

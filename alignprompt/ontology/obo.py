@@ -53,7 +53,12 @@ _VALUE_TAGS = {
 } | {"IAO:0100001": "replaced_by", "exactMatch": "equivalent_to", "closeMatch": "equivalent_to"}
 """The tag that each `property_value` amounts to. Converters from OWL write these."""
 _XREF_RUN = r"(?<=\nxref: ).*+(?:\nxref: .*+)*+"
-"""Xrefs can be a fifth of a file's lines, and are read much faster a run at a time."""
+_SYNONYM_RUN = r'(?<=\nsynonym: ).*+(?:\nsynonym: "[^"\\\n]*+".*+)*+'
+"""These two tags fill most of a large file, and are read faster a run of lines at a time.
+
+A synonym with an escape or a fault starts a run of its own.
+"""
+_PLAIN_SYNONYM = re.compile(r'^synonym: "([^"]*)"[ \t]*(\w*)', re.MULTILINE)
 _XREF = re.compile(r'\nxref: +((?:[^\s"\\]++|\\.| ++(?![!{"\s]|$))++)')
 """It ends at its description, its qualifiers or a comment. Old files have spaces in it."""
 _BUILT_IN_CLASSES = {"owl:Thing": OWL + "Thing", "oboInOwl:ObsoleteClass": OBSOLETE_CLASS}
@@ -88,7 +93,9 @@ def read_obo(text: str, path: PathLike, naming: Naming) -> OboFile:
     wanted_values = "" if naming.properties else rf"(?=:[ \t]*(?:{'|'.join(map(re.escape, _VALUE_TAGS))})\s)"
     tags = f"{_TAGS}|property_value{wanted_values}"
     # One pass finds the stanzas' headings, whose tag is empty, and the lines that we read.
-    line = re.compile(rf"\n[ \t]*+(?:({tags})[ \t]*+:[ \t]*+|\[(?=\w+\]))({_XREF_RUN}|.*)", re.IGNORECASE)
+    line = re.compile(
+        rf"\n[ \t]*+(?:({tags})[ \t]*+:[ \t]*+|\[(?=\w+\]))({_XREF_RUN}|{_SYNONYM_RUN}|.*)", re.IGNORECASE
+    )
     record, heading = None, None
     skipped: list[_Fault] = []
     for found in line.finditer(text):
@@ -117,7 +124,7 @@ class _Fault(NamedTuple):
     cause: str
 
     def __str__(self) -> str:
-        number = self.line.string.count("\n", 0, self.line.end())
+        number = self.line.string.count("\n", 0, self.line.start() + 1)
         return f"line {number}: {self.cause}"
 
 
@@ -160,12 +167,10 @@ class _TagReader:
         return self._records
 
     def read(self, record: EntityRecord, tag: str, value: str) -> None:
-        """Add what one line says to its stanza's record."""
+        """Add what a line, or a run of lines, says to its stanza's record."""
         # The commonest tags come first.
         if tag in _SYNONYM_TAGS:
-            text, scope = _quoted(value, tag)
-            if text:
-                record.synonyms.append((_SYNONYM_TAGS[tag] or _SCOPES.get(scope.lower(), "related"), text))
+            record.synonyms += _synonyms(value, tag)
         elif tag in _STATING_TAGS:
             self._read_statement(record, tag, value)
         elif tag in ("xref", "xref_analog"):
@@ -253,8 +258,17 @@ def _quoted(value: str, tag: str) -> tuple[str, str]:
     """Return the text in quotes, and the word after it."""
     if not (quoted := _QUOTED.match(value)):
         raise ValueError(f"the text of {tag} needs an opening and a closing quote")
-    text, word = quoted.groups()
-    return _unescape(text) if "\\" in text else text.strip(), word
+    return _unescape(quoted[1]), quoted[2]
+
+
+def _synonyms(lines: str, tag: str) -> list[tuple[Scope, str]]:
+    """Return the synonyms in a run of lines, the first of which has lost its tag."""
+    first, _, rest = lines.partition("\n")
+    return [
+        (_SYNONYM_TAGS[tag] or _SCOPES.get(scope.lower(), "related"), text)
+        for written, scope in (_quoted(first, tag), *_PLAIN_SYNONYM.findall(rest))
+        if (text := written.strip())
+    ]
 
 
 def _references(lines: str) -> tuple[str, ...]:

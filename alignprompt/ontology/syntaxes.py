@@ -28,7 +28,9 @@ _HTML = re.compile(rb"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+(?:<!doctyp
 _XML = re.compile(rb"\s*<(?:[?!]|[\w:.-]+\s)|\xff\xfe<|\xfe\xff\0<")
 _OWL_XML = re.compile(rb"(?s)(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:\w+:)?Ontology[\s>]")
 _JSON = re.compile(rb"\s*(?:\{(?!\s*[<_#])|\[\s*[{\]])")
-_OBO = re.compile(rb"(?:^|\r)[ \t]*(?:format-version:|\[(?:Term|Typedef)\][ \t]*\r?$)", re.MULTILINE | re.IGNORECASE)
+_OBO = re.compile(
+    rb"(?:^|\r)[ \t]*(?:format-version:|\[(?:Term|Typedef)\][ \t]*(?:\r|$))", re.MULTILINE | re.IGNORECASE
+)
 _TEXT_SYNTAXES = {
     "ofn": re.compile(_COMMENTS + rb"(?:Prefix|Ontology)\s*\("),
     "omn": re.compile(_COMMENTS + rb"(?:Prefix|Ontology|Class):\s"),

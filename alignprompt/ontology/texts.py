@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from alignprompt.ontology.entities import EntityKind, EntityRecord, Scope, Translation
 from alignprompt.ontology.identifiers import name_from_iri
 from alignprompt.ontology.options import UNTAGGED, Naming
-from alignprompt.ontology.rdf import Statements
+from alignprompt.ontology.rdf import Statements, Text
 from alignprompt.ontology.vocabulary import COMMENTS, DEFINITIONS, LABEL, PREFERRED_NAMES, SKOS_XL, SYNONYMS
 
 _LITERAL_FORM = SKOS_XL + "literalForm"
@@ -86,19 +86,20 @@ def _best_label(iri: str, names: list[RankedText], labels: list[RankedText], fav
 
 
 def _best_text(statements: Statements, predicate: str, subject: str, naming: Naming) -> str | None:
-    _, text, _ = min(_texts(statements, predicate, subject, naming), default=(UNTAGGED, "", ""))
-    return text or None
+    texts = _texts(statements, predicate, subject, naming)
+    return min(texts)[1] if texts else None
 
 
 def _texts(statements: Statements, predicate: str, subject: str, naming: Naming) -> list[RankedText]:
     """Return a property's texts. A resource stands for its own texts."""
     texts = []
     for value in statements[predicate].get(subject, ()):
-        literals = [value]
-        if isinstance(value, str):
-            literals = statements[_LITERAL_FORM].get(value) or statements[LABEL].get(value, [])
-        for literal in literals:
-            if isinstance(literal, tuple) and (text := literal[0].strip()):
-                language = literal[1]
+        for text, language in _literals_of(statements, value) if isinstance(value, str) else (value,):
+            if text := text.strip():
                 texts.append((naming.rank(language), text, language.lower()) if language else (UNTAGGED, text, ""))
     return texts
+
+
+def _literals_of(statements: Statements, resource: str) -> list[Text]:
+    values = statements[_LITERAL_FORM].get(resource) or statements[LABEL].get(resource, [])
+    return [value for value in values if isinstance(value, tuple)]

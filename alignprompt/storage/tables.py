@@ -100,7 +100,7 @@ def parse_table(
         if len(found) > 1:
             raise InputError(f"{path}: line {start + 1}: two columns are named {header[found[0]]} ({name})")
     unread = [name for place, name in enumerate(header) if name and [place] not in places.values()]
-    headers = {name: header[place] for name, (place,) in places.items()}
+    headers = {name: header[place].strip() for name, (place,) in places.items()}
     table = Table(path, {name: [] for name in places}, [], lines[:start], delimiter, unread, headers)
     starts_with_text = places.get(text_column or "") == [0]
     comments = []
