@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _TUPLES = ("iris", "ids", "labels", "label_languages", "definitions", "undeclared_parents")
-_ARRAYS = ("kinds", "deprecated", "use_in_alignment")
+_ARRAYS = ("kinds", "skos_concepts", "deprecated", "use_in_alignment")
 _BY_NUMBER = ("translations", "datatypes", "other_ids", "replaced_by", "cross_references")
 _EDGES = ("links", "ties")
 
@@ -33,7 +33,8 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
     undeclared: list[tuple[str, ...]] = [()] * len(records)
     for number, record in enumerate(records, start=first):
         for parent in record.parents:
-            if parent in index:
+            # An IRI that is a class too is numbered as one, and cannot be a property's parent.
+            if parent in by_iri:
                 is_a.append((number, index[parent]))
             else:
                 undeclared[number - first] = tuple(sorted({*undeclared[number - first], parent}))
@@ -51,10 +52,11 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "iris": tuple(by_iri),
         "ids": tuple(record.id or short_id(iri) for iri, record in by_iri.items()),
         "kinds": frozen(np.array([record.kind for record in records], dtype=np.int8)),
+        "skos_concepts": frozen(np.array([record.is_skos_concept for record in records], dtype=bool)),
         "labels": tuple(record.label for record in records),
         "label_languages": tuple(record.language for record in records),
         "synonyms": MappingProxyType(_synonyms_by_scope(records)),
-        "translations": by_number(_in_order(record.translations) for record in records),
+        "translations": by_number(record.translations and _in_order(record.translations) for record in records),
         "definitions": tuple(record.definition for record in records),
         "is_a": hierarchy_of(edge_array(is_a), len(index), origin),
         "links": MappingProxyType({name: edge_array(links[name]) for name in sorted(links)}),
@@ -63,8 +65,8 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "undeclared_parents": tuple(undeclared),
         "deprecated": frozen(np.array([record.deprecated for record in records], dtype=bool)),
         "use_in_alignment": frozen(np.array([record.use_in_alignment for record in records], dtype=bool)),
-        "other_ids": by_number(_distinct(record.other_ids) for record in records),
-        "replaced_by": by_number(_distinct(record.replaced_by) for record in records),
+        "other_ids": by_number(record.other_ids and _distinct(record.other_ids) for record in records),
+        "replaced_by": by_number(record.replaced_by and _distinct(record.replaced_by) for record in records),
         "cross_references": by_number(_in_order(record.cross_references) for record in records),
     }
 
@@ -114,7 +116,7 @@ def _in_order(values: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _distinct(identifiers: tuple[Identifier, ...]) -> tuple[Identifier, ...]:
-    return identifiers and tuple({identifier.iri: identifier for identifier in sorted(identifiers)}.values())
+    return tuple({identifier.iri: identifier for identifier in sorted(identifiers)}.values())
 
 
 def _synonyms_by_scope(records: list[EntityRecord]) -> dict[Scope, tuple[tuple[str, ...], ...]]:
