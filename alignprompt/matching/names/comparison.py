@@ -68,6 +68,8 @@ class NameComparison:
         source, target = lexicon.source, lexicon.target
         candidate, left, right = full_name_pairs(lexicon, pairs)
         are_labels = (left == source.label[pairs.source][candidate]) & (right == target.label[pairs.target][candidate])
+        wanted = are_labels | lexicon.are_comparable(left, right)
+        candidate, left, right, are_labels = candidate[wanted], left[wanted], right[wanted], are_labels[wanted]
         sameness = sameness_of(lexicon, left, right)
         is_same = sameness > Sameness.DIFFERENT
         trigrams = trigram_similarity(lexicon, left, right)

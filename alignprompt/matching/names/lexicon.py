@@ -1,10 +1,11 @@
 """Two indexes over one vocabulary, so that their names can be compared as sparse vectors."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -13,9 +14,12 @@ from alignprompt.matching.names.background import Bridge, NamesByClass
 from alignprompt.matching.names.compounds import Compounds, find_compounds, split_compounds
 from alignprompt.matching.names.index import Index, Name
 from alignprompt.matching.names.kinds import FULL, Kind
+from alignprompt.matching.names.reading import Reading
+from alignprompt.matching.names.shared_languages import shared_languages
 from alignprompt.matching.names.words import Words
 from alignprompt.matching.numbering import BagNumbers, ClassNumbers, NameNumbers
-from alignprompt.ontology.arrays import scale_rows
+from alignprompt.matching.pairs import Pairs
+from alignprompt.ontology.arrays import row_products, scale_rows
 from alignprompt.ontology.hierarchy import Flags, Floats, Indices, incidence
 from alignprompt.storage.machine import collector_paused
 
@@ -24,7 +28,13 @@ MAX_NAMES = 40
 EMPTY_BAG = 0
 """The bag of a class that has no name. It sorts first, and equals nothing."""
 
-_NamesByBag = dict[Words, Name]
+_NamesByBag = dict[tuple[Words, str], Name]
+"""By the bag and the language."""
+
+
+class _Languages(NamedTuple):
+    of_name: Indices
+    of_entity: sparse.csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,7 @@ class NameTable:
     bag: BagNumbers
     kind: Indices
     text: list[str]
+    language: list[str]
     bag_count: int
 
     @cached_property
@@ -76,6 +87,10 @@ class NameTable:
         """Return some names as they were written."""
         return [self.text[name] for name in names.tolist()]
 
+    def written(self, names: NameNumbers) -> list[tuple[str, str]]:
+        """Return some names as they were written, each with its language."""
+        return [(self.text[name], self.language[name]) for name in names.tolist()]
+
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -86,7 +101,8 @@ class Lexicon:
     words: list[str]
     word_counts: sparse.csr_array
     """For each bag (row), how often it holds each word."""
-    compounds: Compounds
+    compounds: Mapping[str, Compounds]
+    """For each language."""
     bridges: tuple[tuple[Bridge, Bridge], ...]
     """For each background ontology, the source's and the target's links to it."""
 
@@ -94,9 +110,12 @@ class Lexicon:
     @collector_paused()
     def of(cls, source: Index, target: Index, backgrounds: Sequence[Index] = ()) -> Self:
         """Join two indexes."""
-        indexes = (source, target, *backgrounds)
-        compounds = find_compounds({name.words for index in indexes for name in _full_names(index.names)})
-        own_source, own_target, *lenders = (_with_parts(index.names, compounds) for index in indexes)
+        shared = shared_languages(source, target)
+        # A background that has both sides' languages translates between them.
+        either = sorted({*source.coverage, *target.coverage}, key=lambda language: (language not in shared, language))
+        named = [source.names_in(shared), target.names_in(shared), *(index.names_in(either) for index in backgrounds)]
+        compounds = _compounds_by_language(named)
+        own_source, own_target, *lenders = (_with_parts(names, compounds) for names in named)
 
         source_names, target_names, bridges = own_source, own_target, []
         for lender in lenders:
@@ -106,11 +125,40 @@ class Lexicon:
             bridges.append((from_source, from_target))
 
         sides = _usable(source_names, _vocabulary(target_names)), _usable(target_names, _vocabulary(source_names))
-        bags = sorted({(), *chain.from_iterable(chain(*sides))})
+        bags = sorted({(), *(bag for by_bag in chain(*sides) for bag, _ in by_bag)})
         bag_numbers = {bag: number for number, bag in enumerate(bags)}
         words = sorted(set(chain.from_iterable(bags)))
         source_table, target_table = (_table(side, bag_numbers) for side in sides)
         return cls(source_table, target_table, words, _count_matrix(bags, words), compounds, tuple(bridges))
+
+    def read(self, text: str, language: str) -> Reading:
+        """Read a name closely."""
+        return Reading.of(text, self.compounds.get(language, {}), language)
+
+    def share_a_language(self, pairs: Pairs) -> Flags:
+        """Say which pairs of entities have full names in one language."""
+        source, target = self._languages
+        return row_products(source.of_entity, pairs.source, target.of_entity, pairs.target) > 0
+
+    def are_comparable(self, source_names: NameNumbers, target_names: NameNumbers) -> Flags:
+        """Say which names are in one language, or are all that their entities have: German "Gift" is no gift."""
+        source, target = self._languages
+        comparable: Flags = source.of_name[source_names] == target.of_name[target_names]
+        mixed = np.flatnonzero(~comparable)
+        owners = Pairs(self.source.owner[source_names[mixed]], self.target.owner[target_names[mixed]])
+        comparable[mixed] = ~self.share_a_language(owners)
+        return comparable
+
+    @cached_property
+    def _languages(self) -> tuple[_Languages, _Languages]:
+        numbers = {tag: number for number, tag in enumerate({*self.source.language, *self.target.language})}
+
+        def of(names: NameTable) -> _Languages:
+            of_name = np.array([numbers[tag] for tag in names.language], dtype=np.int16)
+            full = names.is_full
+            return _Languages(of_name, incidence(names.owner[full], of_name[full], (len(names.count), len(numbers))))
+
+        return of(self.source), of(self.target)
 
     @cached_property
     def bags(self) -> sparse.csr_array:
@@ -155,18 +203,21 @@ class Lexicon:
         return scale_rows(self.bags @ self.word_trigrams)
 
 
-def _full_names(classes: NamesByClass) -> list[Name]:
-    return [name for names in classes for name in names if name.kind <= FULL]
+def _compounds_by_language(sides: Sequence[NamesByClass]) -> dict[str, Compounds]:
+    full_names: dict[str, set[Words]] = defaultdict(set)
+    for name in chain.from_iterable(chain(*sides)):
+        full_names[name.language].add(name.words if name.kind <= FULL else ())
+    return {language: find_compounds(names) for language, names in full_names.items()}
 
 
 def _vocabulary(classes: NamesByClass) -> set[str]:
     return set(chain.from_iterable(name.words for names in classes for name in names))
 
 
-def _with_parts(classes: NamesByClass, compounds: Compounds) -> NamesByClass:
+def _with_parts(classes: NamesByClass, compounds: Mapping[str, Compounds]) -> NamesByClass:
     def split(name: Name) -> Name:
-        words = split_compounds(name.words, compounds)
-        return name if words is name.words else Name(name.kind, name.text, words)
+        words = split_compounds(name.words, compounds[name.language])
+        return name if words is name.words else name._replace(words=words)
 
     return [[split(name) for name in names] for names in classes]
 
@@ -178,7 +229,7 @@ def _usable(classes: NamesByClass, other_vocabulary: set[str]) -> list[_NamesByB
         by_bag: _NamesByBag = {}
         for name in sorted(names, key=lambda name: name.kind):
             if len(by_bag) < MAX_NAMES and (name.kind <= FULL or other_vocabulary.issuperset(name.words)):
-                by_bag.setdefault(tuple(sorted(name.words)), name)
+                by_bag.setdefault((tuple(sorted(name.words)), name.language), name)
         usable.append(by_bag)
     return usable
 
@@ -187,9 +238,10 @@ def _table(classes: list[_NamesByBag], bag_numbers: Mapping[Words, int]) -> Name
     names = [name for by_bag in classes for name in by_bag.values()]
     return NameTable(
         owner=np.repeat(np.arange(len(classes)), [len(by_bag) for by_bag in classes]),
-        bag=np.array([bag_numbers[bag] for by_bag in classes for bag in by_bag], dtype=np.int64),
+        bag=np.array([bag_numbers[bag] for by_bag in classes for bag, _ in by_bag], dtype=np.int64),
         kind=np.array([name.kind for name in names], dtype=np.int8),
         text=[name.text for name in names],
+        language=[name.language for name in names],
         bag_count=len(bag_numbers),
     )
 

@@ -9,7 +9,6 @@ from alignprompt.matching.names.contradictions import Difference, contradictions
 from alignprompt.matching.names.english import english
 from alignprompt.matching.names.kinds import Kind
 from alignprompt.matching.names.lexicon import EMPTY_BAG, Lexicon
-from alignprompt.matching.names.reading import Reading
 from alignprompt.matching.names.words import normal_form
 from alignprompt.matching.numbering import NameNumbers
 from alignprompt.ontology.hierarchy import Indices
@@ -33,17 +32,17 @@ def sameness_of(lexicon: Lexicon, source_names: NameNumbers, target_names: NameN
     source, target = lexicon.source, lexicon.target
     bags = source.bag[source_names]
     alike = np.flatnonzero((bags == target.bag[target_names]) & (bags != EMPTY_BAG))
+    alike = alike[lexicon.are_comparable(source_names[alike], target_names[alike])]
     lefts, rights = source_names[alike], target_names[alike]
     has_acronym = (source.kind[lefts] == Kind.ACRONYM) | (target.kind[rights] == Kind.ACRONYM)
     levels = np.zeros(len(source_names), dtype=np.int8)
-    levels[alike] = [
-        _sameness(lexicon, left, right, acronym)
-        for left, right, acronym in zip(source.texts(lefts), target.texts(rights), has_acronym.tolist(), strict=True)
-    ]
+    cases = zip(source.written(lefts), target.written(rights), has_acronym.tolist(), strict=True)
+    levels[alike] = [_sameness(lexicon, *case) for case in cases]
     return levels
 
 
-def _sameness(lexicon: Lexicon, left: str, right: str, has_acronym: bool) -> Sameness:
+def _sameness(lexicon: Lexicon, first: tuple[str, str], second: tuple[str, str], has_acronym: bool) -> Sameness:
+    left, right = first[0], second[0]
     if left == right:
         return Sameness.IDENTICAL
     if has_acronym and (_is_plain_word(left) or _is_plain_word(right)):
@@ -51,7 +50,7 @@ def _sameness(lexicon: Lexicon, left: str, right: str, has_acronym: bool) -> Sam
     same_text = _folded(left) == _folded(right)
     if same_text and min(map(len, _folded(left).split())) > _LONGEST_SYMBOL:
         return Sameness.SAME_TEXT
-    if contradictions(Difference(Reading.of(left, lexicon.compounds), Reading.of(right, lexicon.compounds))):
+    if contradictions(Difference(lexicon.read(*first), lexicon.read(*second))):
         return Sameness.DIFFERENT
     return Sameness.SAME_TEXT if same_text else Sameness.SAME_WORDS
 
