@@ -1,16 +1,14 @@
 """What a sentence encoder says about names."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from alignprompt.matching.names.words import as_plain_words
-from alignprompt.matching.pairs import Pairs
 from alignprompt.models.encoders import Encoder, Vectors
 from alignprompt.ontology.hierarchy import Floats
 
-_NEIGHBOURS = 2
-_ROWS_A_BLOCK = 512
 # Everyday words, whose likeness shows how close an encoder puts things that have nothing in common.
 _UNRELATED = (
     "bicycle",
@@ -21,6 +19,8 @@ _UNRELATED = (
     "frozen pea",
     "small harbour town",
 )
+# An encoder puts the words that it does not know near each other, and so near these.
+_NONSENSE = ("blorvat", "dizukame", "fenopril", "gatsumo", "klibern", "morzuna", "pevulik", "quandesi", "rutabiso")
 
 
 class Meanings:
@@ -34,30 +34,34 @@ class Meanings:
         """Compare names pair by pair."""
         if not left:
             return np.zeros(0)
-        vectors = self._embed([*_UNRELATED, *left, *right])
-        unrelated, lefts, rights = np.split(vectors, [len(_UNRELATED), len(_UNRELATED) + len(left)])
-        floor = (unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean()
-        return np.asarray((np.einsum("ij,ij->i", lefts, rights) - floor) / (1 - floor), dtype=float)
+        lefts, rights = np.split(self.vectors([*left, *right]), 2)
+        return (cosines(lefts, rights) - self._floor) / (1 - self._floor)
 
-    def neighbours(self, left: Sequence[str], right: Sequence[str]) -> Pairs:
-        """Pair each name, by its place, with its nearest names in the other list."""
-        if not (left and right):
-            return Pairs.listed()
-        lefts, rights = np.split(self._embed([*left, *right]), [len(left)])
-        backward = _nearest(rights, lefts)
-        return _nearest(lefts, rights) | Pairs.of(backward.target, backward.source)
+    def strangeness(self, names: Sequence[str]) -> Floats:
+        """Say how near each name is to words that mean nothing."""
+        return np.asarray(self.vectors(names) @ self.vectors(_NONSENSE).mean(axis=0), dtype=float)
 
-    def _embed(self, names: Sequence[str]) -> Vectors:
-        texts = [as_plain_words(name).lower() for name in names]
+    def vectors(self, names: Sequence[str]) -> Vectors:
+        """Return the encoder's vectors."""
+        texts = _plain(names)
         if new := sorted(set(texts) - self._vectors.keys()):
             self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
         return np.array([self._vectors[text] for text in texts])
 
+    def sketches(self, names: Sequence[str]) -> Vectors:
+        """Return rough vectors, which cost next to nothing."""
+        return self._encoder.sketch(_plain(names))
 
-def _nearest(queries: Vectors, index: Vectors) -> Pairs:
-    count = min(_NEIGHBOURS, len(index))
-    blocks = [
-        np.argpartition(queries[start : start + _ROWS_A_BLOCK] @ index.T, -count, axis=1)[:, -count:].copy()
-        for start in range(0, len(queries), _ROWS_A_BLOCK)
-    ]
-    return Pairs.of(np.repeat(np.arange(len(queries)), count), np.concatenate(blocks).ravel())
+    @cached_property
+    def _floor(self) -> float:
+        unrelated = self.vectors(_UNRELATED)
+        return float((unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean())
+
+
+def cosines(left: Vectors, right: Vectors) -> Floats:
+    """Compare unit vectors row by row."""
+    return np.asarray(np.einsum("ij,ij->i", left, right), dtype=float)
+
+
+def _plain(names: Sequence[str]) -> list[str]:
+    return [as_plain_words(name).lower() for name in names]

@@ -11,6 +11,7 @@ from alignprompt.matching.names.lexicon import Lexicon
 from alignprompt.matching.names.substitutions import Substitutions
 from alignprompt.matching.names.word_likeness import WordLikeness
 from alignprompt.matching.pairs import Pairs
+from alignprompt.matching.problem import Search
 from alignprompt.matching.retrieval import sharing_words, with_similar_names
 from alignprompt.ontology import Ontology
 
@@ -26,7 +27,7 @@ def hard_negatives(
     asked = np.isin(np.arange(len(source)), matches.source)
     usable = target.matchable
     by_name = defaultdict(list)
-    for own, other in with_similar_names(likeness, (asked, usable), (asked, usable)).tolist():
+    for own, other in with_similar_names(likeness, [Search((asked, usable), (asked, usable))]).tolist():
         by_name[own].append(other)
     barred = set((excluded | sharing_words(lexicon)).tolist())
     hierarchy, drawn = index_of(target).hierarchy, []

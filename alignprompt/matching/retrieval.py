@@ -1,5 +1,6 @@
 """Find the pairs that are worth scoring, without visiting all pairs. A class that is taken can still be found."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from alignprompt.matching.names.lexicon import Lexicon, NameTable
 from alignprompt.matching.names.word_likeness import WordLikeness
 from alignprompt.matching.numbering import ClassNumbers, NameNumbers
 from alignprompt.matching.pairs import Pairs
+from alignprompt.matching.problem import Search
 from alignprompt.ontology.arrays import cross, group_max, rank_in_group, row_products, scale_rows
 from alignprompt.ontology.hierarchy import Flags, Floats, Indices, incidence
 from alignprompt.storage.machine import core_count
@@ -53,26 +55,25 @@ def sharing_words(lexicon: Lexicon) -> Pairs:
     pairs = Pairs.listed()
     # Kind by kind, so that a crowd which shares a synonym cannot hide the two that have it as their label.
     for kind in (Kind.LABEL, FULL, max(Kind)):
-        pairs |= _in_one_row(lexicon.source.holders(kind), lexicon.target.holders(kind))
+        pairs |= in_one_row(lexicon.source.holders(kind), lexicon.target.holders(kind))
     return pairs
 
 
-def with_similar_names(likeness: WordLikeness, asking: tuple[Flags, Flags], offered: tuple[Flags, Flags]) -> Pairs:
-    """Pair each asking class with the nearest classes that the other side offers, by their names' trigrams.
-
-    Both arguments have the source's classes first, and then the target's.
-    """
-    lexicon = likeness.lexicon
+def with_similar_names(likeness: WordLikeness, searches: Sequence[Search]) -> Pairs:
+    """Pair each asking entity with the nearest ones that the other side offers, by their names' trigrams."""
+    lexicon, found = likeness.lexicon, Pairs.listed()
     if not (lexicon.source.is_full.any() and lexicon.target.is_full.any()):
-        return Pairs.listed()
+        return found
     trigrams = _trigrams_with_stand_ins(likeness)
     source, target = (_spelled(lexicon, names, trigrams) for names in (lexicon.source, lexicon.target))
-    forward = _nearest(source.of(asking[0]), target.of(offered[1]))
-    backward = _nearest(target.of(asking[1]), source.of(offered[0]))
     corrected = _sharing_corrected_words(likeness)
-    asked_by_source = asking[0][corrected.source] & offered[1][corrected.target]
-    asked_by_target = asking[1][corrected.target] & offered[0][corrected.source]
-    return forward | Pairs.of(backward.target, backward.source) | corrected[asked_by_source | asked_by_target]
+    for asking, offered in searches:
+        forward = _nearest(source.of(asking[0]), target.of(offered[1]))
+        backward = _nearest(target.of(asking[1]), source.of(offered[0]))
+        asked_by_source = asking[0][corrected.source] & offered[1][corrected.target]
+        asked_by_target = asking[1][corrected.target] & offered[0][corrected.source]
+        found |= forward | Pairs.of(backward.target, backward.source) | corrected[asked_by_source | asked_by_target]
+    return found
 
 
 def _sharing_corrected_words(likeness: WordLikeness) -> Pairs:
@@ -82,10 +83,10 @@ def _sharing_corrected_words(likeness: WordLikeness) -> Pairs:
     correct = incidence(np.arange(word_count), likeness.corrections, (word_count, word_count))
     _, corrected_bag = np.unique(likeness.substitutions.fingerprints(lexicon.bags @ correct), return_inverse=True)
     merge = incidence(corrected_bag, np.arange(bag_count), (bag_count, bag_count))
-    return _in_one_row(merge @ lexicon.source.classes_by_bag, merge @ lexicon.target.classes_by_bag)
+    return in_one_row(merge @ lexicon.source.classes_by_bag, merge @ lexicon.target.classes_by_bag)
 
 
-def _in_one_row(source: sparse.csr_array, target: sparse.csr_array) -> Pairs:
+def in_one_row(source: sparse.csr_array, target: sparse.csr_array) -> Pairs:
     """Pair the source classes of each row with the target classes of that row, unless they are a crowd."""
     source_counts, target_counts = np.diff(source.indptr).astype(np.int64), np.diff(target.indptr)
     source_counts[source_counts * target_counts > MAX_HOMONYM_PAIRS] = 0

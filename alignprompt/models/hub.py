@@ -13,6 +13,7 @@ from alignprompt.errors import ModelError
 # The scorer was fitted, and the gate's baseline recorded, with these commits. The reply cache is keyed by them too.
 PINNED_REVISIONS = {
     defaults.ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    defaults.MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "google/flan-t5-large": "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",

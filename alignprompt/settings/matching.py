@@ -18,8 +18,10 @@ class MatchOptions(Settings):
     threshold: float | None = option(
         None, "The least confidence of a mapping.", Range(above=0, most=1), shown_default="the scorer's"
     )
-    encoder: str = option(defaults.ENCODER, "A sentence encoder's hub name or folder, or none.")
-    embed_all: bool = option(False, "Find candidates by embedding too, however large the ontologies.")
+    encoder: str = option(
+        defaults.AUTOMATIC, "A sentence encoder's hub name or folder; auto to choose by language; or none."
+    )
+    embed_all: bool = option(False, "Embed every label in full, however large the ontologies.")
     ignore_xrefs: bool = option(False, "Use no cross-references, as where the reference was made from them.")
     structure_measure: str | None = option(None, "A term measure for the structural filter, such as wang or lin.")
     repair: bool = option(False, "Remove incoherent mappings. Needs Java and the repair extra.")
