@@ -34,13 +34,15 @@ class Candidates:
     eligible: Flags
     """Which pairs the matcher is free to propose: those of matchable classes, unless rejected."""
     by_meaning: Flags
-    """Which pairs an encoder found."""
+    """Which pairs an encoder found, and is to look at."""
+    stated: Flags
+    """Which pairs share a cross-reference, instances or a definition."""
     values: Values = field(default_factory=dict)
     steps: Mapping[str, Floats] = field(default_factory=dict)
     """The log odds that each stage has added, in order."""
 
     def __post_init__(self) -> None:
-        flags = self.known, self.rejected, self.eligible, self.by_meaning
+        flags = self.known, self.rejected, self.eligible, self.by_meaning, self.stated
         for column in (*flags, *self.values.values(), *self.steps.values()):
             column.flags.writeable = False
 

@@ -3,25 +3,28 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from alignprompt.matching.anchors import anchors_by_name
+from alignprompt.matching.by_meaning import ByMeaning, by_sketches, by_vectors
 from alignprompt.matching.candidates import Candidates
+from alignprompt.matching.cross_references import CrossReferences
+from alignprompt.matching.definitions import sharing_a_definition
+from alignprompt.matching.instances import Instances
 from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.names.comparison import NameComparison
 from alignprompt.matching.names.index import index_of
 from alignprompt.matching.names.lexicon import Lexicon
+from alignprompt.matching.names.shared_languages import are_english
 from alignprompt.matching.names.substitutions import Substitutions
 from alignprompt.matching.names.word_likeness import WordLikeness
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.policy import Policy
-from alignprompt.matching.problem import Problem
+from alignprompt.matching.problem import Problem, Search
 from alignprompt.matching.retrieval import sharing_words, with_similar_names
 from alignprompt.ontology import Hierarchy
 from alignprompt.ontology.hierarchy import Flags
 
-EMBED_ALL_UP_TO = 1_000
-"""With no more open classes than this, candidates are found by meaning too. It takes about a second."""
+EMBED_ALL_UP_TO = 2_000
+"""With no more entities than this, the encoder embeds every label. It takes about a second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Context:
     meanings: Meanings | None = None
     embed_all: bool = False
     structure_measure: str | None = None
+    ignore_xrefs: bool = False
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -57,19 +61,38 @@ class Context:
         return anchors_by_name(self.lexicon, allowed, self.problem.known)
 
     @cached_property
+    def embeds_all(self) -> bool:
+        """Whether every label gets its vector. Sketches are too rough to translate."""
+        source, target = self.problem.source, self.problem.target
+        is_small = source.matchable.sum() + target.matchable.sum() <= EMBED_ALL_UP_TO
+        wanted = self.embed_all or is_small or not are_english(index_of(source), index_of(target))
+        return self.meanings is not None and bool(wanted)
+
+    @cached_property
+    def cross_references(self) -> CrossReferences:
+        """What the two sides cite, with how far each vocabulary can be trusted here."""
+        return CrossReferences.of(self.problem, self.anchors, ignore=self.ignore_xrefs)
+
+    @cached_property
+    def instances(self) -> Instances:
+        """The individuals of both sides' classes."""
+        return Instances.of(self.problem.source, self.problem.target)
+
+    @cached_property
     def likeness(self) -> WordLikeness:
         """How well words stand for each other in these ontologies."""
         return WordLikeness(self.lexicon, Substitutions(self.lexicon, self.anchors))
 
 
 def find_candidates(context: Context) -> Candidates:
-    """Retrieve the pairs that share words, look alike or mean alike, add the given ones, and compare their names."""
+    """Retrieve the pairs that look alike, mean alike or are stated to be; add the given ones; compare their names."""
     problem = context.problem
     source, target = problem.source, problem.target
-    asking = _open_classes(context)
-    by_spelling = with_similar_names(context.likeness, asking, (source.matchable, target.matchable))
-    by_meaning = _with_similar_meanings(context, *asking)
-    found = context.sharing_words | problem.of_like_kinds(by_spelling | by_meaning)
+    searches = problem.searches(*_open_entities(context))
+    by_meaning = _with_similar_meanings(context, searches)
+    stated = context.cross_references.pairs | context.instances.pairs | sharing_a_definition(source, target)
+    found = context.sharing_words | with_similar_names(context.likeness, searches) | by_meaning.found
+    found |= problem.of_like_kinds(stated)
     pairs = found | problem.known | problem.rejected | problem.wanted
     pairs = pairs[~source.deprecated[pairs.source] & ~target.deprecated[pairs.target]]
     rejected = pairs.among(problem.rejected)
@@ -79,12 +102,13 @@ def find_candidates(context: Context) -> Candidates:
         known=pairs.among(problem.known),
         rejected=rejected,
         eligible=source.matchable[pairs.source] & target.matchable[pairs.target] & ~rejected,
-        by_meaning=pairs.among(by_meaning),
+        by_meaning=pairs.among(by_meaning.promising),
+        stated=pairs.among(stated),
     )
 
 
-def _open_classes(context: Context) -> tuple[Flags, Flags]:
-    """Say which classes have to search. One that is anchored by its label has found what it would."""
+def _open_entities(context: Context) -> tuple[Flags, Flags]:
+    """Say which entities have to search. One that is anchored by its label has found what it would."""
     source, target, anchors = context.lexicon.source, context.lexicon.target, context.anchors
     by_label = source.bag[source.label[anchors.source]] == target.bag[target.label[anchors.target]]
     settled = anchors[by_label] | context.problem.known
@@ -95,11 +119,7 @@ def _open_classes(context: Context) -> tuple[Flags, Flags]:
     return open_sources, open_targets
 
 
-def _with_similar_meanings(context: Context, open_sources: Flags, open_targets: Flags) -> Pairs:
-    affordable = context.embed_all or open_sources.sum() + open_targets.sum() <= EMBED_ALL_UP_TO
-    if context.meanings is None or not affordable:
-        return Pairs.listed()
-    source, target = context.lexicon.source, context.lexicon.target
-    sources, targets = np.flatnonzero(open_sources), np.flatnonzero(open_targets)
-    near = context.meanings.neighbours(source.texts(source.label[sources]), target.texts(target.label[targets]))
-    return Pairs.of(sources[near.source], targets[near.target])
+def _with_similar_meanings(context: Context, searches: list[Search]) -> ByMeaning:
+    if context.meanings is None:
+        return ByMeaning(Pairs.listed(), Pairs.listed())
+    return (by_vectors if context.embeds_all else by_sketches)(context.meanings, context.lexicon, searches)
