@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from alignprompt import defaults
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context, find_candidates
+from alignprompt.matching.encoder_choice import choose_encoder
 from alignprompt.matching.inversions import inverted_by_surer
 from alignprompt.matching.judge.judgement import Judge, Judgement, ask
 from alignprompt.matching.judge.questions import QuestionPlan, select_questions
@@ -50,12 +51,13 @@ class Matcher:
         """Find and score the candidates."""
         options, scorer = options or MatchOptions(), shipped_scorer()
         policy = (ManyToMany if options.many_to_many else OneToOne)(options.threshold or scorer.threshold)
-        meanings = None if options.encoder == defaults.NO_MODEL else Meanings(open_encoder(options.encoder))
-        context = Context(problem, policy, meanings, options.embed_all, options.structure_measure)
-        _log.info("Finding candidates among %d and %d classes", len(problem.source), len(problem.target))
+        encoder = choose_encoder(problem, options.encoder)
+        meanings = None if encoder == defaults.NO_MODEL else Meanings(open_encoder(encoder))
+        context = Context(problem, policy, meanings, options.embed_all, options.structure_measure, options.ignore_xrefs)
+        _log.info("Finding candidates among %d and %d entities", len(problem.source), len(problem.target))
         candidates = find_candidates(context)
         _log.info("Scoring %d candidate pairs", len(candidates))
-        return cls(options, context, scorer.score(context, candidates))
+        return cls(replace(options, encoder=encoder), context, scorer.score(context, candidates))
 
     @property
     def candidates(self) -> Candidates:

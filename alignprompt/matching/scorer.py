@@ -9,14 +9,26 @@ from typing import Any
 
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
-from alignprompt.matching.stages import meaning, names, rivals, structure, wording
+from alignprompt.matching.stages import meaning, names, overlap, rivals, schema, statements, structure, wording
 from alignprompt.matching.stages.stage import Stage
 from alignprompt.matching.trees import Trees
 
 SCORER_FILE = Path(__file__).with_name("scorer.json")
 
-STAGES: tuple[Stage[Any], ...] = (names.STAGE, wording.STAGE, rivals.STAGE, structure.STAGE, meaning.STAGE)
-"""The cheapest first. Fitting, scoring and the evidence that users read all go by this list."""
+STAGES: tuple[Stage[Any], ...] = (
+    names.STAGE,
+    wording.STAGE,
+    meaning.STAGE,
+    statements.STAGE,
+    rivals.STAGE,
+    structure.STAGE,
+    schema.STAGE,
+    overlap.STAGE,
+)
+"""First what speaks of a pair alone, then what speaks of it among others.
+
+Fitting, scoring and the evidence that users read all go by this list.
+"""
 
 
 @dataclass(frozen=True, eq=False)

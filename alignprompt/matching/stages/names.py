@@ -1,4 +1,4 @@
-"""The first stage: which names two classes share, and how alike the others are. It sees every candidate."""
+"""Which names two classes share, and how alike the others are. It sees every candidate."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
-from alignprompt.matching.features import AGAINST, FOR, Features
+from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.names.comparison import NameComparison
 from alignprompt.matching.names.kinds import Kind
 from alignprompt.matching.names.sameness import Sameness
@@ -19,6 +19,7 @@ from alignprompt.matching.numbering import BagNumbers, CandidateNumbers, ClassNu
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.stages.stage import Stage
 from alignprompt.ontology.arrays import group_max, group_sum, row_products
+from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats, Indices
 
 _AMPLE_OVERLAP = 0.05
@@ -116,6 +117,16 @@ def shared_letters(names: Names) -> Floats:
     _, worse = names.shared_kinds
     letters = (lexicon.word_counts @ lexicon.word_lengths)[lexicon.source.bag[shared.source]]
     return group_max(shared.candidate, letters * (worse <= Kind.LENT), len(names.pairs)).clip(max=_AMPLE_LETTERS)
+
+
+@FEATURES.add(FOR)
+def label_length(names: Names) -> Floats:
+    """The words of the shorter label, up to three. One word has more senses than two."""
+    lexicon, labels = names.context.lexicon, names.compared.labels
+    lengths = np.diff(lexicon.bags.indptr)
+    return np.minimum(lengths[lexicon.source.bag[labels.source]], lengths[lexicon.target.bag[labels.target]]).clip(
+        max=3
+    )
 
 
 @FEATURES.add(FOR)
@@ -229,7 +240,22 @@ def overlap(names: Names) -> Floats:
     problem = names.context.problem
     smaller = min(len(problem.source), len(problem.target))
     share = (len(names.context.anchors) + _IMAGINED_ANCHORS) / (smaller + _IMAGINED_ANCHORS)
-    return np.full(len(names.pairs), min(share, _AMPLE_OVERLAP))
+    return np.where(across_languages.measure(names), np.nan, min(share, _AMPLE_OVERLAP))
+
+
+@FEATURES.add(EITHER)
+def across_languages(names: Names) -> Flags:
+    """The two have no language in common, so their spelling says little."""
+    source, target = names.context.lexicon.source, names.context.lexicon.target
+    both_named = source.has_name[names.pairs.source] & target.has_name[names.pairs.target]
+    return both_named & ~names.context.lexicon.share_a_language(names.pairs)
+
+
+@FEATURES.add(EITHER)
+def of_properties(names: Names) -> Flags:
+    """The two are properties, whose names are vaguer than those of classes."""
+    kinds = names.context.problem.source.kinds[names.pairs.source]
+    return (kinds != EntityKind.CLASS) & (kinds != EntityKind.INDIVIDUAL)
 
 
 def shares_a_full_name(candidates: Candidates) -> Flags:

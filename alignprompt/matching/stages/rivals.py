@@ -1,4 +1,4 @@
-"""The third stage: how a pair stands among the others. The policy says which pairs are rivals."""
+"""How a pair stands among the others. The policy says which pairs are rivals."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The fourth stage: what the two hierarchies say, seen across the anchors. Where they say nothing, a feature is NaN."""
+"""What the two hierarchies say, seen across the anchors. Where they say nothing, a feature is NaN."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +13,11 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.numbering import CandidateNumbers, ClassNumbers
 from alignprompt.matching.pairs import Pairs
-from alignprompt.matching.stages import wording
+from alignprompt.matching.stages import names, wording
 from alignprompt.matching.stages.stage import Stage, notable_steps
 from alignprompt.ontology import Hierarchy
 from alignprompt.ontology.arrays import row_products
-from alignprompt.ontology.hierarchy import Flags, Floats
+from alignprompt.ontology.hierarchy import Flags, Floats, incidence
 
 _IMAGINED_WEIGHT = 6.0
 """About that of one specific anchor. It draws a share towards one half where ancestors are few or general."""
@@ -91,6 +91,20 @@ class Places:
         by_target = self._held_above(closest.source_unexplained, target, target_words, self.pairs.target)
         by_source = self._held_above(closest.target_unexplained, source, source_words, self.pairs.source)
         return by_target + by_source
+
+    def other_holders(self, side: int) -> Floats:
+        """Where one side's label is part of the other's, count its other candidates that hold it and are not below."""
+        lexicon, labels, pairs = self.context.lexicon, self.candidates.names.labels, self.candidates.pairs
+        bags = lexicon.source.bag[labels.source], lexicon.target.bag[labels.target]
+        own, other = (pairs.source, pairs.target) if side == 0 else (pairs.target, pairs.source)
+        lengths = np.diff(lexicon.bags.indptr)
+        shared = row_products(lexicon.bags, bags[0], lexicon.bags, bags[1])
+        is_part = (shared == lengths[bags[side]]) & (shared < lengths[bags[1 - side]])
+        below = self.context.hierarchies[1 - side].descendants
+        holders = incidence(own[is_part], other[is_part], (len(self.context.hierarchies[side]), below.shape[0]))
+        own, other = own[self.rows], other[self.rows]
+        elsewhere = holders.sum(axis=1)[own] - 1 - row_products(holders, own, below, other)
+        return np.where(is_part[self.rows], elsewhere, np.nan)
 
     def in_chosen_order(self, values: Floats) -> Floats:
         """Deal a feature's values out in the order of the user's measure. The trees then see what they know."""
@@ -208,6 +222,12 @@ def inherited_share(places: Places) -> Floats:
     return _share(places.inherited, unexplained, unexplained > 0)
 
 
+@FEATURES.add(AGAINST)
+def fellow_kinds(places: Places) -> Floats:
+    """Beside "session chair" there is "workshop chair", so "chair" is neither. Counts the classes of that sort."""
+    return np.fmax(places.other_holders(0), places.other_holders(1))
+
+
 @FEATURES.add(EITHER)
 def prior_log_odds(places: Places) -> Floats:
     """The evidence so far. The hierarchy says more about an unsure pair than about a sure one."""
@@ -240,7 +260,7 @@ STAGE = Stage(
     select=_select,
     examine=Places,
     features=FEATURES,
-    reads=wording.FEATURES,
+    reads=[names.across_languages, *wording.FEATURES],
     explain=notable_steps("structure", "hierarchy"),
     tree_count=100,
     tree_depth=3,

@@ -1,4 +1,4 @@
-"""The second stage: read the plausible pairs' names closely, for what tells look-alikes apart."""
+"""Read the plausible pairs' names closely, for what tells look-alikes apart."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,11 +12,12 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, FOR, Features
 from alignprompt.matching.names.contradictions import Difference, contradictions
 from alignprompt.matching.names.english import english
+from alignprompt.matching.names.property_names import go_opposite_ways
 from alignprompt.matching.names.reading import Reading
 from alignprompt.matching.names.word_alignment import WordAlignment
 from alignprompt.matching.numbering import CandidateNumbers, WordNumbers
 from alignprompt.matching.stages import names
-from alignprompt.matching.stages.stage import Stage, plausible
+from alignprompt.matching.stages.stage import Stage
 from alignprompt.ontology.hierarchy import Flags, Floats
 
 
@@ -27,24 +28,35 @@ class Wording:
     context: Context
     closest: list[Difference]
     labels: list[Difference]
+    of_properties: Flags
 
     @classmethod
     def of(cls, context: Context, candidates: Candidates, rows: CandidateNumbers) -> Self:
         """Read the names of some candidates, each only once."""
         lexicon = context.lexicon
-        read = cache(lambda text: Reading.of(text, lexicon.compounds))
-        compare = cache(lambda left, right: Difference(read(left), read(right)))
+        read = cache(lexicon.read)
+        compare = cache(lambda left, right: Difference(read(*left), read(*right)))
 
         def differences(aligned: WordAlignment) -> list[Difference]:
-            lefts, rights = lexicon.source.texts(aligned.source[rows]), lexicon.target.texts(aligned.target[rows])
+            lefts = lexicon.source.written(aligned.source[rows])
+            rights = lexicon.target.written(aligned.target[rows])
             return list(map(compare, lefts, rights))
 
-        return cls(context, differences(candidates.names.closest), differences(candidates.names.labels))
+        of_properties = candidates[names.of_properties][rows] > 0
+        return cls(context, differences(candidates.names.closest), differences(candidates.names.labels), of_properties)
 
     @cached_property
     def contradicts(self) -> Callable[[Difference], bool]:
         """Checks each two names once, for the labels are mostly the closest names too."""
         return cache(lambda difference: bool(contradictions(difference)))
+
+    @cached_property
+    def are_inverses(self) -> Flags:
+        """Which pairs are properties whose names go opposite ways."""
+        inverse = self.of_properties.copy()
+        for row in np.flatnonzero(inverse).tolist():
+            inverse[row] = go_opposite_ways(self.closest[row].left.words, self.closest[row].right.words)
+        return inverse
 
     def each(self, measure: Callable[[Difference], float]) -> Floats:
         """Measure the closest names of each pair."""
@@ -74,8 +86,8 @@ FEATURES = Features[Wording]()
 
 @FEATURES.add(AGAINST)
 def contradiction(wording: Wording) -> Floats:
-    """The closest names are opposites, or differ by a negation, a number, a symbol or the roles of their words."""
-    return wording.each(wording.contradicts)
+    """The closest names are opposites or inverses, or differ by a negation, a number, a symbol or their roles."""
+    return np.maximum(wording.each(wording.contradicts), wording.are_inverses)
 
 
 @FEATURES.add(AGAINST)
@@ -173,6 +185,18 @@ def replaced_quality(wording: Wording) -> Floats:
     return replaced_word.measure(wording) * are_adjectives
 
 
+@FEATURES.add(FOR)
+def spelled_out(wording: Wording) -> Floats:
+    """Where the names differ only in that one has the initials of the other's words, how many letters those are."""
+    return wording.each(
+        lambda names: max(_initials(names.only_left, names.only_right), _initials(names.only_right, names.only_left))
+    )
+
+
+def _initials(short: list[str], long: list[str]) -> int:
+    return len(long) if len(long) > 1 and short == ["".join(word[0] for word in long)] else 0
+
+
 def _additions(difference: Difference) -> list[tuple[Reading, set[str]]]:
     """Return the longer name with the words that it adds, if it holds all of the other's."""
     if difference.only_left and not difference.only_right:
@@ -186,15 +210,16 @@ def _explain(context: Context, candidates: Candidates, rows: CandidateNumbers) -
     contradictory = rows[candidates[contradiction][rows] + candidates[label_contradiction][rows] > 0]
     wording = Wording.of(context, candidates, contradictory)
     reasons = {}
-    for row, closest, labels in zip(contradictory.tolist(), wording.closest, wording.labels, strict=True):
-        subject, difference = ("names", closest) if contradictions(closest) else ("labels", labels)
-        reasons[row] = f"{subject} against ({', '.join(contradictions(difference))})"
+    for place, row in enumerate(contradictory.tolist()):
+        of_names = contradictions(wording.closest[place]) + ["opposite directions"] * int(wording.are_inverses[place])
+        subject, found = ("names", of_names) if of_names else ("labels", contradictions(wording.labels[place]))
+        reasons[row] = f"{subject} against ({', '.join(found)})"
     return [reasons.get(row, "") for row in rows.tolist()]
 
 
 STAGE = Stage(
     name="wording",
-    select=plausible,
+    select=lambda context, candidates: candidates.plausible | candidates.by_meaning | candidates.stated,
     examine=Wording.of,
     features=FEATURES,
     reads=names.FEATURES,

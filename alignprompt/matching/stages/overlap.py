@@ -1,0 +1,157 @@
+"""How much the two ontologies overlap, and so how likely an entity is to have any counterpart at all.
+
+Where nearly all have one, the best pair that is left is mostly right, though its names differ. Where few have one, it
+is mostly a neighbour.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from alignprompt.matching.anchors import anchors_by_confidence
+from alignprompt.matching.candidates import Candidates
+from alignprompt.matching.context import Context
+from alignprompt.matching.features import EITHER, FOR, Features
+from alignprompt.matching.numbering import CandidateNumbers
+from alignprompt.matching.odds import to_log_odds
+from alignprompt.matching.stages import meaning, names, wording
+from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.ontology.entities import EntityKind
+from alignprompt.ontology.hierarchy import Flags, Floats
+
+_IMAGINED_UNMATCHED = 20
+"""Counted in with the real entities, so that a few pairs in a short list prove no overlap."""
+_WEAKEST_RIVAL = 0.001
+
+
+class Overlap(NamedTuple):
+    """Figures for the task, repeated for each pair. Classes have their own, and so have all other entities."""
+
+    of_smaller: Floats
+    of_larger: Floats
+    of_open: Floats
+    paired_open: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Chances:
+    """Some candidates, and the task that they are part of."""
+
+    context: Context
+    candidates: Candidates
+    rows: CandidateNumbers
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        """The overlap among the entities of each pair's sort."""
+        are_classes = self.context.problem.source.kinds[self.candidates.pairs.source] == EntityKind.CLASS
+        of_classes, of_others = self._overlap(are_classes, True), self._overlap(~are_classes, False)
+        return Overlap(*(np.where(are_classes[self.rows], *both) for both in zip(of_classes, of_others, strict=True)))
+
+    @cached_property
+    def margins(self) -> tuple[Floats, Floats]:
+        """The lead in log odds over the source's best other pair that is still free, and over the target's."""
+        candidates, policy = self.candidates, self.context.policy
+        can_rival = ~policy.rules_out(candidates.pairs, anchors_by_confidence(candidates)) & ~candidates.rejected
+        rivals = policy.rivals(candidates.pairs, self._confidence * can_rival)
+        for_source, for_target = (candidates.log_odds - to_log_odds(rival.clip(min=_WEAKEST_RIVAL)) for rival in rivals)
+        return for_source[self.rows], for_target[self.rows]
+
+    @cached_property
+    def _confidence(self) -> Floats:
+        return self.candidates.with_given(self.candidates.confidence)
+
+    def _overlap(self, of_sort: Flags, classes: bool) -> tuple[float, float, float, float]:
+        pairs, problem, confidence = self.candidates.pairs, self.context.problem, self._confidence
+        sides = problem.source, problem.target
+        smaller, larger = sorted(
+            int((side.matchable & ((side.kinds == EntityKind.CLASS) == classes)).sum()) for side in sides
+        )
+        of_sort = of_sort & self.candidates.eligible
+        named = of_sort & pairs.among(self.context.anchors)
+        # Every entity's best pair counts, so those whose nearest is taken show that they have no counterpart.
+        is_open = of_sort & ~pairs.touching(self.context.anchors)
+        best = is_open & (confidence > np.maximum(*pairs.rivals(confidence * of_sort)))
+        expected = confidence[best].sum()
+        still_open = smaller - named.sum() + _IMAGINED_UNMATCHED
+        matched = named.sum() + expected
+        return (
+            matched / (smaller + _IMAGINED_UNMATCHED),
+            matched / (larger + _IMAGINED_UNMATCHED),
+            expected / still_open,
+            best.sum() / (larger - named.sum() + _IMAGINED_UNMATCHED),
+        )
+
+
+FEATURES = Features[Chances]()
+
+
+@FEATURES.add(FOR)
+def smaller_overlap(chances: Chances) -> Floats:
+    """The share of the smaller side that is expected to match."""
+    return chances.overlap.of_smaller
+
+
+@FEATURES.add(FOR)
+def larger_overlap(chances: Chances) -> Floats:
+    """The share of the larger side that is expected to match."""
+    return chances.overlap.of_larger
+
+
+@FEATURES.add(FOR)
+def open_overlap(chances: Chances) -> Floats:
+    """The share that is expected to match, of the smaller side's entities that no name anchors."""
+    return chances.overlap.of_open
+
+
+@FEATURES.add(FOR)
+def open_pairing(chances: Chances) -> Floats:
+    """The share that are their best candidate's best, of the larger side's entities that no name anchors."""
+    return chances.overlap.paired_open
+
+
+@FEATURES.add(FOR)
+def lesser_final_margin(chances: Chances) -> Floats:
+    """The lead on all the evidence, for the entity that has the stronger rival."""
+    return np.minimum(*chances.margins)
+
+
+@FEATURES.add(FOR)
+def greater_final_margin(chances: Chances) -> Floats:
+    """The lead on all the evidence, for the entity that has the weaker rival."""
+    return np.maximum(*chances.margins)
+
+
+@FEATURES.add(EITHER)
+def own_log_odds(chances: Chances) -> Floats:
+    """The evidence on the pair itself."""
+    return chances.candidates.log_odds[chances.rows]
+
+
+def _select(context: Context, candidates: Candidates) -> Flags:
+    """A shared name or a contradiction means the same on any task."""
+    is_settled = names.shares_a_full_name(candidates) | (candidates[wording.contradiction] > 0)
+    return (candidates.plausible | candidates.by_meaning) & ~is_settled
+
+
+STAGE = Stage(
+    name="overlap",
+    select=_select,
+    examine=Chances,
+    features=FEATURES,
+    reads=[
+        names.across_languages,
+        meaning.meaning,
+        meaning.distinctive_meaning,
+        meaning.greater_strangeness,
+        meaning.sketch_likeness,
+        names.of_properties,
+        meaning.lesser_meaning_margin,
+        meaning.greater_meaning_margin,
+    ],
+    explain=notable_steps("overlap", "overlap of the ontologies"),
+    tree_count=80,
+    tree_depth=4,
+)
