@@ -1,19 +1,23 @@
 """A task's candidates with their answers, less all that the scoreboard holds."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
 
+from alignprompt import defaults
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context, find_candidates
+from alignprompt.matching.encoder_choice import choose_encoder
 from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.policy import OneToOne
 from alignprompt.matching.problem import Problem
+from alignprompt.models.encoders import open_encoder
 from alignprompt.ontology.hierarchy import Flags
 from training.scoreboard import Scoreboard, names_of
-from training.tasks import IriPairs, Task
+from training.task import IriPairs, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +34,11 @@ class Examples:
     """The matches that are on the scoreboard."""
 
     @classmethod
-    def of(cls, task: Task, scoreboard: Scoreboard, meanings: Meanings | None) -> Self:
+    def of(cls, task: Task, scoreboard: Scoreboard) -> Self:
         """A match that is on the scoreboard takes all its classes' pairs with it, since they would tell of it."""
         problem = task.problem
-        context = Context(problem, OneToOne(threshold=0.5), meanings)
+        meanings = _meanings(choose_encoder(problem, defaults.AUTOMATIC)) if task.with_encoder else None
+        context = Context(problem, OneToOne(threshold=0.5), meanings, ignore_xrefs=task.ignore_xrefs)
         candidates = find_candidates(context)
         pairs, matches = candidates.pairs, _numbered(problem, task.matches)
         held_matches = matches[on_scoreboard(scoreboard, problem, matches)]
@@ -52,6 +57,11 @@ class Examples:
         """Return the numbers of right mappings, of mappings, and of matches."""
         chosen = OneToOne(threshold).choose(self.candidates, self.candidates.confidence) & self.counted
         return int((chosen & self.truth).sum()), int(chosen.sum()), self.match_count
+
+
+@cache
+def _meanings(encoder: str) -> Meanings:
+    return Meanings(open_encoder(encoder))
 
 
 def on_scoreboard(scoreboard: Scoreboard, problem: Problem, pairs: Pairs) -> Flags:

@@ -12,13 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from alignprompt import defaults
-from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.names.english import ENGLISH_FILE
 from alignprompt.matching.scorer import SCORER_FILE, STAGES, Scorer
 from alignprompt.matching.stages.stage import Stage
 from alignprompt.matching.trees import Trees
-from alignprompt.models.encoders import open_encoder
 from training.boosting import fit_trees
 from training.examples import Examples, on_scoreboard
 from training.probe import declared_features, measured_features
@@ -73,8 +70,8 @@ def count_scoreboard_pairs(scoreboard: Scoreboard, tasks: list[Examples]) -> int
 
 def main(sources: Sources) -> None:
     logging.disable(logging.WARNING)
-    scoreboard, meanings = Scoreboard.read(sources.data), Meanings(open_encoder(defaults.ENCODER))
-    tasks = [Examples.of(task, scoreboard, meanings) for task in fitting_tasks(sources)]
+    scoreboard = Scoreboard.read(sources.data)
+    tasks = [Examples.of(task, scoreboard) for task in fitting_tasks(sources)]
     rows: Counter[str] = Counter()
     for task in tasks:
         rows[task.task.name] += int(task.counted.sum())

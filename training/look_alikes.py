@@ -15,6 +15,7 @@ from alignprompt.matching.names.lexicon import Lexicon
 from alignprompt.matching.names.substitutions import Substitutions
 from alignprompt.matching.names.word_likeness import WordLikeness
 from alignprompt.matching.pairs import Pairs
+from alignprompt.matching.problem import Search
 from alignprompt.matching.retrieval import with_similar_names
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.arrays import rank_in_group
@@ -40,7 +41,7 @@ def nearest_names(ontology: Ontology, rng: random.Random) -> tuple[list[Pair], l
     names, everything = lexicon.source, labels_only.matchable
     asking = np.array([rng.random() < CLASSES_SEARCHED / len(everything) for _ in everything])
     likeness = WordLikeness(lexicon, Substitutions(lexicon, Pairs.listed()))
-    found = with_similar_names(likeness, (asking, ~everything), (everything, everything))
+    found = with_similar_names(likeness, [Search((asking, ~everything), (everything, everything))])
     found = found[names.bag[found.source] != names.bag[found.target]]
     near = found[rank_in_group(found.source, trigram_similarity(lexicon, found.source, found.target)) < NEAREST]
 

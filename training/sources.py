@@ -22,6 +22,7 @@ FILES = {
     "chebi": "similarity/chebi.obo.gz",
     "dbpedia": "training/dbpedia.ttl.gz",
     "schema": "training/schema-org.ttl.gz",
+    "subjects": "training/university-subjects.ttl.gz",
     "biomappings": "training/biomappings.tsv.gz",
 }
 
@@ -36,8 +37,10 @@ class Sources:
     def path(self, name: str) -> Path:
         return self.data / FILES[name]
 
-    def ontology(self, name: str) -> Ontology:
-        return _FROM_WORDNET[name](self.wordnet_folder) if name in _FROM_WORDNET else _loaded(self.path(name))
+    def ontology(self, name: str, *, with_properties: bool = False) -> Ontology:
+        if name in _FROM_WORDNET:
+            return _FROM_WORDNET[name](self.wordnet_folder)
+        return _loaded(self.path(name), kinds=("classes", "properties") if with_properties else ("classes",))
 
     def checksums(self) -> dict[str, str]:
         return {file: checksum(self.data / file) for file in FILES.values()}

@@ -1,23 +1,21 @@
 """The tasks that the scorer is fitted on. In most, many a class has no counterpart, only look-alikes."""
 
 import random
-from collections.abc import Iterator, Set
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from alignprompt.mappings import pairs_of, read_mappings
 from alignprompt.matching.problem import Problem
 from alignprompt.ontology import Ontology
-from alignprompt.ontology.documents import read_documents
 from alignprompt.ontology.entities import EntityRecord
-from alignprompt.ontology.options import Naming
-from alignprompt.ontology.vocabulary import OWL
+from training import small_tasks
 from training.look_alikes import lists_of_look_alikes, nearest_names
 from training.sources import Sources
+from training.task import Task, same_ids
 from training.variation import WHOLE, Shape, dealt_out, neighbourhoods, thinned
-
-IriPairs = Set[tuple[str, str]]
 
 LISTS_OF_LOOK_ALIKES = {"hpo": 24, "go": 16, "chebi": 8, "fma": 8, "nci": 8, "fbbt": 4, "cl": 4}
 LISTS_OF_LOOK_ALIKES |= {"wordnet": 24, "words": 24, "schema": 4}
@@ -25,21 +23,11 @@ LISTS_OF_LOOK_ALIKES |= {"wordnet": 24, "words": 24, "schema": 4}
 UNRELATED = (("fma", "hpo"), ("zfa", "hpo"), ("hpo", "chebi"), ("go", "hpo"), ("go", "chebi"), ("schema", "fbbt"))
 
 
-@dataclass(frozen=True)
-class Task:
-    """A problem with its answer."""
-
-    name: str
-    problem: Problem
-    matches: IriPairs
-    weight: float = 1.0
-    undecided: IriPairs = frozenset()
-    judged_targets: Set[str] | None = None
-    """Where the reference is partial, the only targets whose pairs are known to be right or wrong."""
-
-
 def fitting_tasks(sources: Sources) -> Iterator[Task]:
-    for make in (_anatomies, _cell_types, _schemas, _curated_labels, _copies, _short_lists, _look_alikes, _unrelated):
+    real = _anatomies, _cell_types, _schemas, _curated_labels
+    made_up = _copies, _short_lists, _look_alikes, _unrelated
+    small = small_tasks.lists, small_tasks.schemas, small_tasks.translations, small_tasks.rare_words
+    for make in (*real, *made_up, *small):
         yield from make(sources, random.Random(make.__name__))
 
 
@@ -76,20 +64,22 @@ def _cell_types(sources: Sources, rng: random.Random) -> Iterator[Task]:
 
 def _schemas(sources: Sources, rng: random.Random) -> Iterator[Task]:
     """DBpedia states its equivalents in schema.org. It leaves out many that have the same name."""
-    source, target = sources.ontology("dbpedia"), sources.ontology("schema")
-    by_end = {iri.rpartition("/")[2].casefold(): iri for iri in target.iris}
-    stated = read_documents(sources.path("dbpedia"), Naming()).statements[OWL + "equivalentClass"]
+    source, target = (sources.ontology(name, with_properties=True) for name in ("dbpedia", "schema"))
+    by_end = {iri.rpartition("/")[2]: iri for iri in target.iris}
     matches = {
-        (own, by_end[end])
-        for own, others in stated.items()
+        (source.iris[number], by_end[end])
+        for number, others in source.cross_references.items()
         for other in others
-        if "schema.org" in other and (end := other.rpartition("/")[2].casefold()) in by_end
+        if "schema.org" in other and (end := other.rpartition("/")[2]) in by_end
     }
+    by_name = defaultdict(list)
+    for end, iri in by_end.items():
+        by_name[end.casefold()].append(iri)
     same_name = {
-        (iri, by_end[end])
+        (iri, other)
         for iri, name in zip(source.iris, source.names, strict=True)
-        for end in (name.replace(" ", "").casefold(), iri.rpartition("/")[2].casefold())
-        if end in by_end
+        for end in (name.replace(" ", ""), iri.rpartition("/")[2])
+        for other in by_name.get(end.casefold(), ())
     }
     yield Task("dbpedia-schema", Problem(source, target), matches, 3.0, undecided=same_name - matches)
 
@@ -132,13 +122,13 @@ def _copies(sources: Sources, rng: random.Random) -> Iterator[Task]:
     for name, count, shapes, weight in plans:
         ontology = sources.ontology(name)
         source, target = dealt_out(ontology, neighbourhoods(ontology, count, 200, rng), shapes, 0.6, rng)
-        yield _same_ids(f"copies: {name} {count}", Problem(source, target), weight)
+        yield same_ids(f"copies: {name} {count}", Problem(source, target), weight)
     for name in ("hpo", "zfa"):
         ontology = sources.ontology(name)
         classes = neighbourhoods(ontology, 4_000, 200, rng)
         source, target = dealt_out(ontology, classes, (poor, poor), 0.4, rng)
         richer = thinned(ontology, Shape(0.7, synonyms=0.8), rng)
-        yield _same_ids(f"copies: {name} bridged", Problem(source, target, [richer]), 0.3)
+        yield same_ids(f"copies: {name} bridged", Problem(source, target, [richer]), 0.3)
 
 
 def _short_lists(sources: Sources, rng: random.Random) -> Iterator[Task]:
@@ -151,7 +141,7 @@ def _short_lists(sources: Sources, rng: random.Random) -> Iterator[Task]:
                 shape = replace(shape, synonyms=0)
             shapes = shape, replace(shape, typos=0.05)
             source, target = dealt_out(ontology, neighbourhoods(ontology, count, 8, rng), shapes, 0.3, rng)
-            yield _same_ids(f"short lists: {name}", Problem(source, target), 1.5)
+            yield same_ids(f"short lists: {name}", Problem(source, target), 1.5)
 
 
 def _look_alikes(sources: Sources, rng: random.Random) -> Iterator[Task]:
@@ -162,7 +152,7 @@ def _look_alikes(sources: Sources, rng: random.Random) -> Iterator[Task]:
         for _ in range(list_count):
             # The synonyms of GO have lost their scopes, and those of ChEBI differ in any way at all.
             source, target = lists_of_look_alikes(ontology, pairs, rng, with_synonyms=name not in {"go", "chebi"})
-            yield _same_ids(f"look-alikes: {name}", Problem(source, target), 1.5)
+            yield same_ids(f"look-alikes: {name}", Problem(source, target), 1.5)
 
 
 def _unrelated(sources: Sources, rng: random.Random) -> Iterator[Task]:
@@ -173,8 +163,3 @@ def _unrelated(sources: Sources, rng: random.Random) -> Iterator[Task]:
             for ontology in map(sources.ontology, (source_name, target_name))
         )
         yield Task(f"unrelated: {source_name}-{target_name}", Problem(source, target), set(), 1.5)
-
-
-def _same_ids(name: str, problem: Problem, weight: float) -> Task:
-    shared = problem.source.index.keys() & problem.target.index.keys()
-    return Task(name, problem, {(iri, iri) for iri in shared}, weight)

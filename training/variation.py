@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from alignprompt.ontology import Ontology
-from alignprompt.ontology.entities import EntityRecord, Scope
+from alignprompt.ontology.entities import EntityRecord, Scope, Tie
 from alignprompt.ontology.hierarchy import row_of
 
 NamesOfClass = list[tuple[Scope, str]]
 """The label first."""
+Records = dict[str, EntityRecord]
 
 SHORTEST_MISTYPED = 6
 MOST_RELATIVES = 20
@@ -18,6 +19,8 @@ MOST_RELATED = 6
 """Related synonyms kept of a class. Some ontologies list dozens of formulas as such."""
 RELATED_ON_BOTH_SIDES = 0.1
 """Two groups of authors seldom think of the same loose synonym."""
+LABEL_FROM_RELATED = 0.15
+"""What is a loose synonym to one group is sometimes the only name that another has."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ WHOLE = Shape()
 def thinned(ontology: Ontology, shape: Shape, rng: random.Random) -> Ontology:
     if shape == WHOLE:
         return ontology
-    names = {number: _exact(ontology, number) + _related(ontology, number) for number in usable_classes(ontology)}
+    names = {number: exact_names(ontology, number) + _related(ontology, number) for number in usable_classes(ontology)}
     return _shaped(ontology, names, shape, rng)
 
 
@@ -53,10 +56,12 @@ def dealt_out(
     """
     first, second = {}, {}
     for number in classes:
-        hands = _hands(_exact(ontology, number), agreement, rng)
+        hands = two_hands(exact_names(ontology, number), agreement, rng)
         for name in _related(ontology, number):
             for hand in hands if rng.random() < RELATED_ON_BOTH_SIDES else [rng.choice(hands)]:
                 hand.append(name)
+        if (loose := [text for scope, text in hands[0] if scope == "related"]) and rng.random() < LABEL_FROM_RELATED:
+            hands[1] = [("exact", rng.choice(loose))]
         first[number], second[number] = rng.sample(hands, 2)
     return _shaped(ontology, first, shapes[0], rng), _shaped(ontology, second, shapes[1], rng)
 
@@ -82,7 +87,7 @@ def neighbourhoods(ontology: Ontology, count: int, size: int, rng: random.Random
     return sorted(drawn)
 
 
-def _exact(ontology: Ontology, number: int) -> NamesOfClass:
+def exact_names(ontology: Ontology, number: int) -> NamesOfClass:
     return [("exact", text) for text in (ontology.names[number], *ontology.synonyms["exact"][number])]
 
 
@@ -90,7 +95,7 @@ def _related(ontology: Ontology, number: int) -> NamesOfClass:
     return [("related", text) for text in ontology.synonyms["related"][number][:MOST_RELATED]]
 
 
-def _hands(names: NamesOfClass, agreement: float, rng: random.Random) -> list[NamesOfClass]:
+def two_hands(names: NamesOfClass, agreement: float, rng: random.Random) -> list[NamesOfClass]:
     if len(names) == 1:
         return [list(names), list(names)]
     names = rng.sample(names, len(names))
@@ -103,8 +108,13 @@ def _hands(names: NamesOfClass, agreement: float, rng: random.Random) -> list[Na
 
 
 def _shaped(ontology: Ontology, names: dict[int, NamesOfClass], shape: Shape, rng: random.Random) -> Ontology:
-    """A class that is dropped hands its children up to its parents."""
+    return Ontology.from_records(shaped_records(ontology, names, shape, rng), ontology.origin)
+
+
+def shaped_records(ontology: Ontology, names: dict[int, NamesOfClass], shape: Shape, rng: random.Random) -> Records:
+    """A class that is dropped hands its children up to its parents, and its properties too."""
     kept = {number for number in names if rng.random() < shape.classes} or {next(iter(names))}
+    tied = {tie: ontology.tied(tie) for tie in ("domain", "range") if tie in ontology.ties}
 
     @cache
     def kept_parents(number: int) -> frozenset[int]:
@@ -124,6 +134,17 @@ def _shaped(ontology: Ontology, names: dict[int, NamesOfClass], shape: Shape, rn
     def some_edges(numbers: Iterable[int]) -> list[str]:
         return [ontology.iris[number] for number in sorted(numbers) if rng.random() < shape.edges]
 
+    def some_ends(number: int, tie: Tie) -> list[str]:
+        """Other authors give a property to a more general class, or a more special one."""
+        ends = set()
+        for end in row_of(tied[tie], number):
+            near = row_of(ontology.is_a.parents, end) + row_of(ontology.is_a.children, end, MOST_RELATIVES)
+            near = [other for other in near if other in kept]
+            if near and rng.random() < shape.misplaced / 2:
+                end = rng.choice(near)
+            ends |= {end} if end in kept else kept_parents(end)
+        return some_edges(ends)
+
     records = {}
     for number in sorted(kept):
         (_, label), *synonyms = names[number]
@@ -132,8 +153,11 @@ def _shaped(ontology: Ontology, names: dict[int, NamesOfClass], shape: Shape, rn
             synonyms=[synonym for synonym in synonyms if rng.random() < shape.synonyms],
             parents=some_edges(kept_parents(stand_in(number))),
             links=[("part_of", whole) for whole in some_edges(row_of(ontology.part_of.parents, number))],
+            kind=ontology.kind_of(number),
+            ties=tuple((tie, end) for tie in tied for end in some_ends(number, tie)),
+            datatype=ontology.datatypes.get(number),
         )
-    return Ontology.from_records(records, ontology.origin)
+    return records
 
 
 def mistyped(label: str, rng: random.Random) -> str:
