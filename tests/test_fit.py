@@ -15,7 +15,7 @@ from training.examples import Examples
 from training.probe import declared_features, measured_features
 from training.scoreboard import Scoreboard
 from training.sources import FILES, Sources, checksum
-from training.tasks import Task
+from training.task import Task
 from training.variation import Shape, dealt_out
 
 RECORD = json.loads(SCORER_FILE.read_text(encoding="utf-8"))
@@ -61,8 +61,9 @@ def test_a_match_on_the_scoreboard_takes_its_classes_out_of_the_fit():
         "barns",
         Problem(source, target, wanted=Pairs.listed([(0, 1), (1, 0)])),
         set(zip(source.iris, target.iris, strict=True)),
+        with_encoder=False,
     )
-    examples = Examples.of(task, Scoreboard.of([(["roof of barn"], ["barn top"])]), None)
+    examples = Examples.of(task, Scoreboard.of([(["roof of barn"], ["barn top"])]))
     assert len(examples.candidates) == 4
     assert examples.candidates.pairs[examples.counted].tolist() == [(1, 1)]
     assert (examples.left_out, examples.match_count) == (1, 1)

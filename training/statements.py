@@ -2,11 +2,13 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.entities import EntityKind, EntityRecord
-from training.variation import MOST_RELATIVES, Records
+from alignprompt.ontology.hierarchy import row_of
+from training.variation import MOST_RELATED, MOST_RELATIVES, Records, exact_names
 
 Copies = tuple[Records, Records]
 
@@ -15,7 +17,7 @@ MOST_DISJOINT_SIBLINGS = 12
 
 def add_cross_references(ontology: Ontology, copies: Copies, rng: random.Random) -> None:
     """Both cite a third vocabulary. Some citations are of a neighbour, as where a reference is only nearly the same."""
-    coverage, accuracy = rng.choice([0.2, 0.5, 0.9]), rng.choice([0.4, 0.7, 0.9, 0.97, 1.0])
+    coverage, accuracy = rng.choice([0.2, 0.5, 0.9]), rng.choice([0.4, 0.7, 0.9, 0.97, 1.0, 1.0])
     for records in copies:
         for iri, record in _originals(ontology, records):
             if rng.random() < coverage:
@@ -54,17 +56,47 @@ def add_definitions(ontology: Ontology, copies: Copies, rng: random.Random) -> N
             record.definition = " ".join(mixed + rng.choices(words, k=rng.randrange(3, 12)))
 
 
-def add_disjointness(copies: Copies, rng: random.Random) -> None:
-    """In some families, the siblings exclude each other."""
+def add_related_synonyms(ontology: Ontology, copies: Copies, rng: random.Random) -> None:
+    """The first side lists loose synonyms. Some are the class's own, and some are a neighbour's names."""
+    accuracy = rng.choice([0.3, 0.5, 0.7])
+    for iri, record in _originals(ontology, copies[0]):
+        if rng.random() < 1 / 2:
+            names = exact_names(ontology, _perhaps_neighbour(ontology, ontology.index[iri], accuracy, rng))
+            record.synonyms += [("related", text) for _, text in names[:MOST_RELATED]]
+            # Without any exact synonym, the matcher would take it that scopes are not in use.
+            record.synonyms.append(("exact", f"{record.label} (thing)"))
+
+
+def add_individuals(copies: Copies, names: Sequence[str], rng: random.Random) -> None:
+    """Give both sides individuals to be matched. Some names belong to two individuals of different classes."""
+    classes = [[iri for iri, record in records.items() if record.kind == EntityKind.CLASS] for records in copies]
+    for place, name in enumerate(names):
+        owner, are_namesakes = rng.choice(classes[0]), rng.random() < 1 / 3
+        copies[0][f"individual:{place}"] = EntityRecord(name, kind=EntityKind.INDIVIDUAL, ties=(("type", owner),))
+        if are_namesakes:
+            iri, types = f"individual:{place}/namesake", [rng.choice(classes[1])]
+        else:
+            iri, types = f"individual:{place}", [owner] if rng.random() < 2 / 3 else copies[0][owner].parents
+        if types := [own for own in types if own in copies[1]]:
+            copies[1][iri] = EntityRecord(name, kind=EntityKind.INDIVIDUAL, ties=(("type", types[0]),))
+
+
+def add_disjointness(ontology: Ontology, copies: Copies, rng: random.Random) -> None:
+    """Siblings exclude each other. That is seldom stated of a class that holds a stray one on either side."""
+    holding_strays = set()
+    for records in copies:
+        for iri, record in _originals(ontology, records):
+            above = {ontology.iris[number] for number in row_of(ontology.is_a.ancestors, ontology.index[iri])}
+            for parent in set(record.parents) - above:
+                holding_strays |= {parent, *(own for own in records[parent].parents if own not in above)}
     for records in copies:
         children = defaultdict(list)
-        for iri, record in records.items():
-            if record.kind == EntityKind.CLASS:
+        for iri, record in _originals(ontology, records):
+            if record.kind == EntityKind.CLASS and (iri not in holding_strays or rng.random() < 1 / 10):
                 children[min(record.parents, default=None)].append(iri)
         for siblings in children.values():
-            if rng.random() < 1 / 2:
-                for first, second in combinations(siblings[:MOST_DISJOINT_SIBLINGS], 2):
-                    records[first].ties += (("disjoint", second),)
+            for first, second in combinations(siblings[:MOST_DISJOINT_SIBLINGS], 2):
+                records[first].ties += (("disjoint", second),)
 
 
 def _originals(ontology: Ontology, records: Records) -> list[tuple[str, EntityRecord]]:

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 from typing import Self
 
+from alignprompt.matching.names.english import english, linked
 from alignprompt.ontology.entities import EntityKind, EntityRecord
 from training.variation import Records
 
@@ -21,6 +22,8 @@ class Style:
     drops_context: float
     """The reverse, where a name repeats a word of its parent or domain."""
     abbreviates: float
+    rewords: float
+    """Says a word of the name by a synonym."""
     says_has: float
     states_inverse: float
 
@@ -29,9 +32,10 @@ class Style:
         return cls(
             topic,
             says_topic=rng.choice([0, 0.05, 0.15, 0.3]),
-            says_parent=rng.choice([0, 0.05, 0.15]),
+            says_parent=rng.choice([0, 0.1, 0.2]),
             drops_context=rng.choice([0, 0.2, 0.5]),
             abbreviates=rng.choice([0, 0, 0.05]),
+            rewords=rng.choice([0, 0.1, 0.25]),
             says_has=rng.choice([0, 0.3, 0.9]),
             states_inverse=rng.choice([0, 0.2, 0.5]),
         )
@@ -57,6 +61,9 @@ class Style:
         if len(words) > 1 and rng.random() < self.abbreviates:
             cut = max(2, len(words) - 1)
             return " ".join(["".join(word[0] for word in words[:cut]).upper(), *words[cut:]])
+        if rng.random() < self.rewords:
+            words = _reworded(words, rng)
+            name = " ".join(words)
         own = [word for word in words if word not in context_words and word != self.topic]
         if own and own != words:
             return " ".join(own) if rng.random() < self.drops_context else name
@@ -64,6 +71,11 @@ class Style:
             head = context_words[-1]
             return f"{name} {head}" if is_class else rng.choice([f"{head} {name}", f"{name} of {head}"])
         return f"{self.topic} {name}" if own and is_class and rng.random() < self.says_topic else name
+
+
+def _reworded(words: list[str], rng: random.Random) -> list[str]:
+    place = rng.randrange(len(words))
+    return [*words[:place], rng.choice(linked(english().synonyms, words[place]) or [words[place]]), *words[place + 1 :]]
 
 
 def _inverse(record: EntityRecord, rng: random.Random) -> EntityRecord:

@@ -11,7 +11,7 @@ from alignprompt.mappings import pairs_of, read_mappings
 from alignprompt.matching.problem import Problem
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.entities import EntityRecord
-from training import small_tasks
+from training import language_tasks, small_tasks
 from training.look_alikes import lists_of_look_alikes, nearest_names
 from training.sources import Sources
 from training.task import Task, same_ids
@@ -26,8 +26,9 @@ UNRELATED = (("fma", "hpo"), ("zfa", "hpo"), ("hpo", "chebi"), ("go", "hpo"), ("
 def fitting_tasks(sources: Sources) -> Iterator[Task]:
     real = _anatomies, _cell_types, _schemas, _curated_labels
     made_up = _copies, _short_lists, _look_alikes, _unrelated
-    small = small_tasks.lists, small_tasks.schemas, small_tasks.translations, small_tasks.rare_words
-    for make in (*real, *made_up, *small):
+    small = small_tasks.lists, small_tasks.schemas
+    foreign = language_tasks.translations, language_tasks.rare_words, language_tasks.foreign_look_alikes
+    for make in (*real, *made_up, *small, *foreign):
         yield from make(sources, random.Random(make.__name__))
 
 

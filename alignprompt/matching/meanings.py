@@ -44,13 +44,14 @@ class Meanings:
     def vectors(self, names: Sequence[str]) -> Vectors:
         """Return the encoder's vectors."""
         texts = _plain(names)
-        if new := sorted(set(texts) - self._vectors.keys()):
+        if new := sorted({text for text in texts if text not in self._vectors}):
             self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
         return np.array([self._vectors[text] for text in texts])
 
     def sketches(self, names: Sequence[str]) -> Vectors:
         """Return rough vectors, which cost next to nothing."""
-        return self._encoder.sketch(_plain(names))
+        distinct = {name: place for place, name in enumerate(dict.fromkeys(names))}
+        return self._encoder.sketch(_plain(list(distinct)))[[distinct[name] for name in names]]
 
     @cached_property
     def _floor(self) -> float:

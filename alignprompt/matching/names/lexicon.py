@@ -20,7 +20,8 @@ from alignprompt.matching.names.words import Words
 from alignprompt.matching.numbering import BagNumbers, ClassNumbers, NameNumbers
 from alignprompt.matching.pairs import Pairs
 from alignprompt.ontology.arrays import row_products, scale_rows
-from alignprompt.ontology.hierarchy import Flags, Floats, Indices, incidence
+from alignprompt.ontology.hierarchy import Flags, Floats, Indices, incidence, row_of
+from alignprompt.ontology.languages import ENGLISH
 from alignprompt.storage.machine import collector_paused
 
 MAX_NAMES = 40
@@ -169,6 +170,17 @@ class Lexicon:
     def word_numbers(self) -> Mapping[str, int]:
         """Each word's number."""
         return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def foreign_words(self) -> Mapping[int, str]:
+        """For each word of a name that is not English, that name's language."""
+        return {
+            word: language
+            for names in (self.source, self.target)
+            for row, language in enumerate(names.language)
+            if language != ENGLISH
+            for word in row_of(self.bags, names.bag[row])
+        }
 
     @cached_property
     def word_lengths(self) -> Indices:

@@ -8,11 +8,13 @@ changed only where a dictionary lists it under another, and the two differ by an
 import re
 from functools import cache
 
-from alignprompt.matching.names.dictionaries import lemma_of
+from alignprompt.matching.names.dictionaries import has_dictionary, lemma_of
 from alignprompt.matching.names.spelling import without_accents
 
 _SHORTEST_PLURAL = 4
 """A shorter word is seldom a plural, and often the form of some other word."""
+_SHORTEST_FIRST_PART, _SHORTEST_LAST_PART = 4, 6
+"""Shorter words turn up inside others by chance."""
 
 # Each is a plural's ending, and after a colon the singular's, if it has one.
 _ENDINGS = {
@@ -46,19 +48,33 @@ _DOUBLE_LETTER = re.compile(r"(.)\1")
 def singular(word: str, language: str) -> str:
     """Return the singular of a word as `spelling.lower_case` gives it, or else the word.
 
-    >>> [singular(word, "de") for word in ("buecher", "reisen", "reise", "mediziner")]
-    ['buch', 'reise', 'reise', 'mediziner']
+    >>> [singular(word, "de") for word in ("buecher", "reisen", "reise", "mediziner", "quallenbuecher")]
+    ['buch', 'reise', 'reise', 'mediziner', 'quallenbuch']
     """
     if language not in _ENDINGS or len(word) < _SHORTEST_PLURAL:
         return word
+    # A German compound is as new as its author likes, and has the plural of its last part.
+    cuts = range(_SHORTEST_FIRST_PART, len(word) - _SHORTEST_LAST_PART + 1) if language == "de" else ()
+    for cut in (0, *cuts):
+        if listed := _listed_singular(word[cut:], language):
+            return word[:cut] + listed
+    ending = _SURE_ENDINGS.get(language)
+    return ending.sub("", word) if ending else word
+
+
+def is_listed(word: str, language: str) -> bool:
+    """Say whether a word is in its language's dictionary. Without one, any word may be."""
+    return not has_dictionary(language) or any(lemma_of(spelling, language) for spelling in _spellings(word, language))
+
+
+def _listed_singular(word: str, language: str) -> str | None:
     for spelling in _spellings(word, language):
         lemma = (lemma_of(spelling, language) or "").lower()
         if lemma == spelling:
             return word
         if lemma and _is_plural_of(spelling, lemma, language):
             return lemma
-    ending = _SURE_ENDINGS.get(language)
-    return ending.sub("", word) if ending else word
+    return None
 
 
 def _spellings(word: str, language: str) -> list[str]:

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from alignprompt.matching.names.english import SHORTEST_ROOT, WordLinks, english, linked, suffixes
 from alignprompt.matching.names.lexicon import Lexicon
+from alignprompt.matching.names.plurals import is_listed
 from alignprompt.matching.names.substitutions import Substitutions
 from alignprompt.matching.numbering import WordNumbers
 from alignprompt.matching.pairs import Pairs
@@ -52,7 +53,7 @@ class WordLikeness:
         typos = self._typos_across_sides()
         words, others = np.concatenate([typos.source, typos.target]), np.concatenate([typos.target, typos.source])
         # Rarity is at most 1, so a word of the dictionary is always likelier than one that is not.
-        likelihood = self._is_english - self.lexicon.rarity
+        likelihood = self._is_listed - self.lexicon.rarity
         best = best_in_group(words, likelihood[others])
         best = best[likelihood[others[best]] > likelihood[words[best]]]
         corrections = np.arange(len(self._words))
@@ -96,8 +97,8 @@ class WordLikeness:
         shorter = np.minimum(self.lexicon.word_lengths[left], self.lexicon.word_lengths[right])
         slips = cpdist(self._words[left], self._words[right], scorer=OSA.distance)
         one_slip = (slips == 1) & (shorter >= _SHORTEST_MISSPELT)
-        both_english = self._is_english[left] & self._is_english[right]
-        return one_slip & (self._shared_start(left, right) >= _SOUND_START) & ~both_english
+        both_listed = self._is_listed[left] & self._is_listed[right]
+        return one_slip & (self._shared_start(left, right) >= _SOUND_START) & ~both_listed
 
     def _by_spelling(self, left: WordNumbers, right: WordNumbers) -> Floats:
         is_initial = np.minimum(self.lexicon.word_lengths[left], self.lexicon.word_lengths[right]) == 1
@@ -159,6 +160,14 @@ class WordLikeness:
     @cached_property
     def _is_english(self) -> Flags:
         return np.array([word in english().words for word in self.lexicon.words], dtype=bool)
+
+    @cached_property
+    def _is_listed(self) -> Flags:
+        """Which words are in the dictionary of their language."""
+        listed = self._is_english.copy()
+        for number, language in self.lexicon.foreign_words.items():
+            listed[number] |= is_listed(self.lexicon.words[number], language)
+        return listed
 
     @cached_property
     def _is_noun(self) -> Flags:

@@ -182,7 +182,8 @@ STAGE = Stage(
     reads=[
         names.words,
         names.trigrams,
-        names.weak_names,
+        names.label_is_related,
+        names.not_in_english,
         names.overlap,
         names.across_languages,
         names.of_properties,

@@ -21,6 +21,7 @@ from alignprompt.matching.stages.stage import Stage
 from alignprompt.ontology.arrays import group_max, group_sum, row_products
 from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats, Indices
+from alignprompt.ontology.languages import ENGLISH
 
 _AMPLE_OVERLAP = 0.05
 _IMAGINED_ANCHORS = 5
@@ -94,6 +95,13 @@ def label_is_acronym(names: Names) -> Flags:
     """One class has only an acronym for its label, and the other lists that acronym."""
     better, worse = names.shared_kinds
     return names.count_shared((better == Kind.LABEL) & (worse == Kind.ACRONYM)) > 0
+
+
+@FEATURES.add(FOR)
+def label_is_related(names: Names) -> Flags:
+    """One class's label is a related synonym of the other, which is OBO's scope where none is given."""
+    better, worse = names.shared_kinds
+    return names.count_shared((better == Kind.LABEL) & (worse == Kind.RELATED)) > 0
 
 
 @FEATURES.add(FOR)
@@ -252,10 +260,24 @@ def across_languages(names: Names) -> Flags:
 
 
 @FEATURES.add(EITHER)
+def not_in_english(names: Names) -> Flags:
+    """One of the closest names is in a language of whose words we know little."""
+    lexicon, closest = names.context.lexicon, names.compared.closest
+    source, target = (np.array(table.language) != ENGLISH for table in (lexicon.source, lexicon.target))
+    return np.asarray(source[closest.source] | target[closest.target])
+
+
+@FEATURES.add(EITHER)
 def of_properties(names: Names) -> Flags:
     """The two are properties, whose names are vaguer than those of classes."""
     kinds = names.context.problem.source.kinds[names.pairs.source]
     return (kinds != EntityKind.CLASS) & (kinds != EntityKind.INDIVIDUAL)
+
+
+@FEATURES.add(EITHER)
+def of_individuals(names: Names) -> Flags:
+    """The two are individuals. Many a person, place and work has the same name."""
+    return np.asarray(names.context.problem.source.kinds[names.pairs.source] == EntityKind.INDIVIDUAL)
 
 
 def shares_a_full_name(candidates: Candidates) -> Flags:

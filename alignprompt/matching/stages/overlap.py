@@ -13,10 +13,10 @@ import numpy as np
 from alignprompt.matching.anchors import anchors_by_confidence
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
-from alignprompt.matching.features import EITHER, FOR, Features
+from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.numbering import CandidateNumbers
 from alignprompt.matching.odds import to_log_odds
-from alignprompt.matching.stages import meaning, names, wording
+from alignprompt.matching.stages import meaning, names, structure, wording
 from alignprompt.matching.stages.stage import Stage, notable_steps
 from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats
@@ -112,6 +112,39 @@ def open_pairing(chances: Chances) -> Floats:
     return chances.overlap.paired_open
 
 
+@FEATURES.add(AGAINST)
+def task_size(chances: Chances) -> Floats:
+    """The logarithm of the larger side's size. Among many entities, some are alike by chance."""
+    problem = chances.context.problem
+    return np.full(len(chances.rows), np.log(max(len(problem.source), len(problem.target))))
+
+
+@FEATURES.add(EITHER)
+def between_schemas(chances: Chances) -> Flags:
+    """Both sides have properties. Schemas' authors name things more freely than those of terminologies."""
+    problem = chances.context.problem
+    return np.full(len(chances.rows), all(len(side) > len(side.classes) for side in (problem.source, problem.target)))
+
+
+@FEATURES.add(FOR)
+def hierarchy_support(chances: Chances) -> Floats:
+    """What the hierarchies added, where they had a say. It holds whatever the overlap is."""
+    candidates = chances.candidates
+    return np.where(np.isnan(candidates[structure.prior_log_odds]), np.nan, candidates.steps["structure"])[chances.rows]
+
+
+@FEATURES.add(FOR)
+def stated_support(chances: Chances) -> Floats:
+    """What cross-references, instances and definitions added."""
+    return chances.candidates.steps["statements"][chances.rows]
+
+
+@FEATURES.add(FOR)
+def schema_support(chances: Chances) -> Floats:
+    """What domains, ranges and properties added."""
+    return chances.candidates.steps["schema"][chances.rows]
+
+
 @FEATURES.add(FOR)
 def lesser_final_margin(chances: Chances) -> Floats:
     """The lead on all the evidence, for the entity that has the stronger rival."""
@@ -148,10 +181,15 @@ STAGE = Stage(
         meaning.greater_strangeness,
         meaning.sketch_likeness,
         names.of_properties,
+        names.label_is_related,
         meaning.lesser_meaning_margin,
         meaning.greater_meaning_margin,
+        wording.added_modifier,
+        wording.added_head,
+        wording.replaced_word,
+        structure.fellow_kinds,
     ],
     explain=notable_steps("overlap", "overlap of the ontologies"),
-    tree_count=80,
-    tree_depth=4,
+    tree_count=120,
+    tree_depth=3,
 )

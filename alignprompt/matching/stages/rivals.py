@@ -13,7 +13,7 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, FOR, Features
 from alignprompt.matching.numbering import CandidateNumbers, Changes
 from alignprompt.matching.odds import to_log_odds
-from alignprompt.matching.stages import names, wording
+from alignprompt.matching.stages import names, statements, wording
 from alignprompt.matching.stages.stage import Stage, plausible
 from alignprompt.ontology.arrays import group_sum
 from alignprompt.ontology.hierarchy import Flags, Floats
@@ -186,7 +186,7 @@ STAGE = Stage(
     select=plausible,
     examine=Standing,
     features=FEATURES,
-    reads=[*names.FEATURES, *wording.FEATURES],
+    reads=[*names.FEATURES, *wording.FEATURES, statements.cross_reference, statements.instance_share],
     tree_count=80,
     tree_depth=4,
 )

@@ -177,12 +177,18 @@ def _family(datatype: str | None) -> str | None:
 
 
 def _select(context: Context, candidates: Candidates) -> Flags:
-    """A class is looked at only where both sides have properties, or one has disjoint classes."""
-    source, target = context.problem.source, context.problem.target
-    are_classes = source.kinds[candidates.pairs.source] == EntityKind.CLASS
-    is_schema = all(side.ties.keys() - {"disjoint"} for side in (source, target))
-    has_disjointness = "disjoint" in source.ties or "disjoint" in target.ties
-    return candidates.plausible & (~are_classes | is_schema | has_disjointness)
+    """Two classes are looked at only if both have properties or individuals, or if disjointness parts them."""
+    rows = np.flatnonzero(candidates.plausible)
+    schemas = Schemas(context, candidates, rows)
+    source, target = schemas.sides
+    selected = source.kinds[schemas.pairs.source] != EntityKind.CLASS
+    is_source_end, is_target_end = (
+        (domains + ranges).sum(axis=0) > 0 for domains, ranges in zip(schemas.domains, schemas.ranges, strict=True)
+    )
+    selected |= is_source_end[schemas.pairs.source] & is_target_end[schemas.pairs.target]
+    if "disjoint" in source.ties or "disjoint" in target.ties:
+        selected |= disjoint.measure(schemas) > 0
+    return np.isin(np.arange(len(candidates)), rows[selected])
 
 
 STAGE = Stage(
@@ -190,8 +196,15 @@ STAGE = Stage(
     select=_select,
     examine=Schemas,
     features=FEATURES,
-    reads=[names.of_properties, names.same_label, names.label_length, names.across_languages, meaning.meaning],
+    reads=[
+        names.of_properties,
+        names.of_individuals,
+        names.same_label,
+        names.label_length,
+        names.across_languages,
+        meaning.meaning,
+    ],
     explain=notable_steps("schema", "schema"),
-    tree_count=80,
+    tree_count=120,
     tree_depth=4,
 )

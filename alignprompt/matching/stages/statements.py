@@ -126,6 +126,6 @@ STAGE = Stage(
     features=FEATURES,
     reads=[names.across_languages, wording.contradiction],
     explain=_explain,
-    tree_count=80,
+    tree_count=150,
     tree_depth=3,
 )
