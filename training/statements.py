@@ -27,7 +27,7 @@ def add_cross_references(ontology: Ontology, copies: Copies, rng: random.Random)
 def add_instances(ontology: Ontology, copies: Copies, rng: random.Random) -> None:
     """Each side knows some of the same individuals, and types some of them by a neighbour."""
     known, accuracy = rng.choice([0.2, 0.5, 0.9]), rng.choice([0.6, 0.8, 0.95])
-    classes = sorted({iri for records in copies for iri, record in records.items() if record.kind == EntityKind.CLASS})
+    classes = sorted({iri for records in copies for iri in records if iri in ontology.classes.index})
     counts = {iri: rng.choice([0, 1, 3, 10, 25]) for iri in classes}
     for side, records in enumerate(copies):
         for iri, count in counts.items():
