@@ -1,4 +1,4 @@
-# ruff: noqa: RUF001 (the names are in many alphabets)
+
 """Ontologies in other languages than English, and in several."""
 
 import logging
@@ -12,7 +12,8 @@ from alignprompt.matching.stages import names
 
 NAMES = {
     "en": "history|music|chemistry|medicine|agriculture|architecture|mathematics|religion|sport|economy|law|language",
-    "de": "Geschichte|Musik|Chemie|Medizin|Landwirtschaft|Architektur|Mathematik|Religion|Sport|Wirtschaft|Recht|Sprache",
+    "de": "Geschichte|Musik|Chemie|Medizin|Landwirtschaft|Architektur|"
+    "Mathematik|Religion|Sport|Wirtschaft|Recht|Sprache",
     "zh": "历史|音乐|化学|医学|农业|建筑学|数学|宗教|体育|经济|法律|语言",
     "ar": "تاريخ|موسيقى|كيمياء|طب|زراعة|عمارة|رياضيات|دين|رياضة|اقتصاد|قانون|لغة",
     "hi": "इतिहास|संगीत|रसायन विज्ञान|चिकित्सा|कृषि|वास्तुकला|गणित|धर्म|खेल|अर्थव्यवस्था|कानून|भाषा",

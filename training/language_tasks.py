@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 
 import regex
 from rapidfuzz import process
@@ -75,12 +76,11 @@ def rare_words(sources: Sources, rng: random.Random) -> Iterator[Task]:
 
 def foreign_look_alikes(sources: Sources, rng: random.Random) -> Iterator[Task]:
     """Two lists in one language. Some words are on both, perhaps inflected; others face one that looks alike."""
-    for language in 2 * FOREIGN_LANGUAGES:
-        words = _dictionary(language)
-        forms = {lemma: form for form, lemma in DefaultDictionaryFactory().get_dictionary(language).items()}
+    for language, count in product(FOREIGN_LANGUAGES, (120, 120, 12, 6, 3, 2, 1, 1)):
+        words, forms = _dictionary(language), _inflected(language)
         pool = sorted(rng.sample(words, min(len(words), 20_000)))
         sides: tuple[Records, Records] = {}, {}
-        for word in rng.sample(words, 120):
+        for word in rng.sample(words, count):
             draw, other = rng.random(), word
             if draw < 1 / 2:
                 # A word with the same start may be derived from this one, and mean much the same.
@@ -98,6 +98,11 @@ def labels_in(ontology: Ontology, language: str) -> dict[int, str]:
     own = {number: ontology.names[number] for number, tag in enumerate(ontology.label_languages) if tag == language}
     translated = ontology.translations.items()
     return {number: name.text for number, names in translated for name in names if name.language == language} | own
+
+
+@lru_cache(maxsize=1)
+def _inflected(language: str) -> dict[str, str]:
+    return {lemma: form for form, lemma in DefaultDictionaryFactory().get_dictionary(language).items()}
 
 
 @cache

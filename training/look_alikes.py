@@ -27,7 +27,8 @@ Pair = tuple[int, int]
 
 CLASSES_SEARCHED = 4_000
 NEAREST = 2
-LOOK_ALIKES_A_LIST, MATCHES_A_LIST = 80, 40
+LONG_LIST = 80, 40
+"""Its look-alikes, and its matches."""
 SAME_WORDS_SHARE = 0.1
 """Look-alikes that have the very same words are rare, and are drawn more often than that so that they are learned."""
 RENAMED_SHARE, MISTYPED_SHARE = 0.4, 0.1
@@ -55,23 +56,31 @@ def nearest_names(ontology: Ontology, rng: random.Random) -> tuple[list[Pair], l
 
 
 def lists_of_look_alikes(
-    ontology: Ontology, pairs: tuple[list[Pair], list[Pair]], rng: random.Random, *, with_synonyms: bool
+    ontology: Ontology,
+    pairs: tuple[list[Pair], list[Pair]],
+    rng: random.Random,
+    *,
+    with_synonyms: bool,
+    short: bool = False,
 ) -> tuple[Ontology, Ontology]:
     """Draw two lists. In some, classes come with their parents, or with their initials as a synonym."""
     near, same_words = pairs
+    look_alike_count, match_count = (rng.choice([1, 2, 5, 12]), rng.choice([0, 3, 10, 25])) if short else LONG_LIST
     with_parents, with_acronyms = rng.random() < 1 / 2, rng.random() < 1 / 4
-    drawn = rng.sample(near, LOOK_ALIKES_A_LIST)
+    drawn = rng.sample(near, look_alike_count)
     if not with_synonyms:  # Elsewhere the same words nearly always name one thing, listed twice.
-        drawn += rng.sample(same_words, min(len(same_words), round(SAME_WORDS_SHARE * LOOK_ALIKES_A_LIST)))
+        drawn += rng.sample(same_words, min(len(same_words), round(SAME_WORDS_SHARE * look_alike_count)))
     source = {left: ontology.names[left] for left, _ in drawn}
     target = {right: ontology.names[right] for _, right in drawn}
 
-    matched = rng.sample(usable_classes(ontology), MATCHES_A_LIST)
+    # A short list is often the same on both sides, but for the one name in question.
+    renames = not short or rng.random() < 1 / 3
+    matched = rng.sample(usable_classes(ontology), match_count)
     if with_parents:
         matched += [parent for number in (*source, *target) for parent in row_of(ontology.is_a.parents, number)]
     for number in set(matched) - source.keys() - target.keys():
         source[number] = ontology.names[number]
-        target[number] = _second_name(ontology, number, rng, with_synonyms)
+        target[number] = _second_name(ontology, number, rng, with_synonyms and renames)
 
     def listed(labels: dict[int, str]) -> Ontology:
         records = {

@@ -150,10 +150,11 @@ def _look_alikes(sources: Sources, rng: random.Random) -> Iterator[Task]:
     for name, list_count in LISTS_OF_LOOK_ALIKES.items():
         ontology = sources.ontology(name)
         pairs = nearest_names(ontology, rng)
-        for _ in range(list_count):
-            # The synonyms of GO have lost their scopes, and those of ChEBI differ in any way at all.
-            source, target = lists_of_look_alikes(ontology, pairs, rng, with_synonyms=name not in {"go", "chebi"})
-            yield same_ids(f"look-alikes: {name}", Problem(source, target), 1.5)
+        # The synonyms of GO have lost their scopes, and those of ChEBI differ in any way at all.
+        with_synonyms = name not in {"go", "chebi"}
+        for short in list_count * (False, True, True):
+            source, target = lists_of_look_alikes(ontology, pairs, rng, with_synonyms=with_synonyms, short=short)
+            yield same_ids(f"look-alikes: {name}", Problem(source, target), 3.0 if short else 1.5)
 
 
 def _unrelated(sources: Sources, rng: random.Random) -> Iterator[Task]:

@@ -23,6 +23,8 @@ from alignprompt.ontology.hierarchy import Flags, Floats
 
 _IMAGINED_UNMATCHED = 20
 """Counted in with the real entities, so that a few pairs in a short list prove no overlap."""
+_SMALL_TASK = 300
+"""Below this size, a smaller one is no reason to trust a look-alike more."""
 _WEAKEST_RIVAL = 0.001
 
 
@@ -116,7 +118,7 @@ def open_pairing(chances: Chances) -> Floats:
 def task_size(chances: Chances) -> Floats:
     """The logarithm of the larger side's size. Among many entities, some are alike by chance."""
     problem = chances.context.problem
-    return np.full(len(chances.rows), np.log(max(len(problem.source), len(problem.target))))
+    return np.full(len(chances.rows), np.log(max(len(problem.source), len(problem.target), _SMALL_TASK)))
 
 
 @FEATURES.add(EITHER)

@@ -187,14 +187,15 @@ def replaced_quality(wording: Wording) -> Floats:
 
 @FEATURES.add(FOR)
 def spelled_out(wording: Wording) -> Floats:
-    """Where the names differ only in that one has the initials of the other's words, how many letters those are."""
-    return wording.each(
-        lambda names: max(_initials(names.only_left, names.only_right), _initials(names.only_right, names.only_left))
-    )
+    """Where the names differ only in that one cuts some of the other's words to their initials, how many those are."""
+    return wording.each(_initials)
 
 
-def _initials(short: list[str], long: list[str]) -> int:
-    return len(long) if len(long) > 1 and short == ["".join(word[0] for word in long)] else 0
+def _initials(difference: Difference) -> int:
+    """Initials with no word beside them could stand for anything."""
+    short, long = sorted((difference.only_left, difference.only_right), key=len)
+    shares_a_word = len(difference.left.content) > len(difference.only_left)
+    return len(long) if shares_a_word and len(long) > 1 and short == ["".join(word[0] for word in long)] else 0
 
 
 def _additions(difference: Difference) -> list[tuple[Reading, set[str]]]:
