@@ -36,6 +36,8 @@ class Abilities:
     default_prompt: str = "rich"
     probabilities: bool = False
     """Whether its replies can hold a yes-probability."""
+    other_names: bool = False
+    """Whether it knows enough to be asked for synonyms and translations."""
     billing: Billing | None = None
     batches: BatchAnswerer | None = None
 

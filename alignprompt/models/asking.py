@@ -3,7 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from functools import cached_property
@@ -14,7 +15,7 @@ from tqdm import tqdm
 from alignprompt.errors import ModelError, UnfinishedRunError
 from alignprompt.models.abilities import KeyedReplies, abilities_of
 from alignprompt.models.cost import likely_tokens
-from alignprompt.models.protocol import Model, Reply
+from alignprompt.models.protocol import AnswerWord, Model, Reply
 from alignprompt.models.spending import Spending
 from alignprompt.storage.cache import IN_MEMORY, ReplyCache
 
@@ -71,18 +72,27 @@ class Asker:
             if self._uncached(prompts, repeats)[1]:
                 raise
 
-    def estimate(self, prompts: Sequence[str], repeats: Sequence[int] | None = None) -> Spending:
-        """Say what asking would take. Nothing is sent, and no local model is fetched or loaded."""
+    def estimate(
+        self,
+        prompts: Sequence[str],
+        repeats: Sequence[int] | None = None,
+        more_tokens: Mapping[str, int] | None = None,
+    ) -> Spending:
+        """Say what asking would take. Nothing is sent, and no local model is fetched or loaded.
+
+        `more_tokens` says for some prompts what their replies will have besides a short answer.
+        """
+        more = Counter(more_tokens)
         if self._billing is None:
             distinct = set(zip(prompts, repeats or [0] * len(prompts), strict=True))
             tokens = sum(likely_tokens(prompt) for prompt, _ in distinct)
-            written = _LIKELY_LOCAL_TOKENS * len(distinct)
+            written = sum(_LIKELY_LOCAL_TOKENS + more[prompt] for prompt, _ in distinct)
             return Spending(self.model.name, len(distinct), input_tokens=tokens, output_tokens=written)
         count, missing = self._uncached(prompts, repeats)
         spending = Spending(self.model.name, count, count - len(missing))
-        for tokens in map(likely_tokens, missing):
-            cost = self._billing.quote(tokens, _LIKELY_HOSTED_TOKENS)
-            spending.add(Reply("", None, tokens, _LIKELY_HOSTED_TOKENS, cost=cost))
+        for prompt in missing:
+            tokens, written = likely_tokens(prompt), _LIKELY_HOSTED_TOKENS + more[prompt]
+            spending.add(Reply("", None, tokens, written, cost=self._billing.quote(tokens, written)))
         spending.most_cost = sum(map(self._billing.worst_case, missing))
         return spending
 
@@ -97,13 +107,16 @@ class Asker:
         replies = {}
         for key, record in cache.get(keys).items():
             truly_empty = record.pop(_TRULY_EMPTY, False)
-            reply = Reply(**record)
+            words = tuple(AnswerWord(*word) for word in record.pop("answer_words", ()))
+            reply = Reply(**record, answer_words=words)
             if truly_empty or not self._looks_failed(reply):
                 replies[key] = reply
         return replies
 
     def _record(self, reply: Reply) -> dict[str, Any]:
         record = asdict(reply)
+        if not reply.answer_words:
+            del record["answer_words"]
         if self._looks_failed(reply):
             record[_TRULY_EMPTY] = True
         return record

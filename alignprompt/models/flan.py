@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from alignprompt.models.checkpoints import TOKENIZER, WEIGHTS, read_tokenizer
 from alignprompt.models.converted import converted
-from alignprompt.models.first_token import AnswerTokens
+from alignprompt.models.first_token import AnswerTokens, Logits
 from alignprompt.models.hub import revision, snapshot
 from alignprompt.models.local import FLAN_ABILITIES, as_plain_text, batches_by_length
 from alignprompt.models.protocol import Answers, Reply
@@ -77,19 +77,23 @@ class FlanT5:
             return_logits_vocab=True,
             return_end_token=True,
         )
-        replies = []
-        for prompt, result in zip(batch, results, strict=True):
-            tokens = result.hypotheses[0]
-            replies.append(
-                Reply(
-                    self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens]),
-                    self._answer_tokens.yes_probability(np.asarray(result.logits[0][0]).ravel()),
-                    input_tokens=len(prompt),
-                    output_tokens=len(tokens),
-                    status="complete" if tokens[-1:] == ["</s>"] else "cut_off",
-                )
-            )
-        return replies
+        return [self._reply(prompt, result) for prompt, result in zip(batch, results, strict=True)]
+
+    def _reply(self, prompt: list[str], result: Any) -> Reply:
+        tokens, logits, answers = result.hypotheses[0], result.logits[0], self._answer_tokens
+        written = [self._tokenizer.token_to_id(token) or 0 for token in tokens]
+
+        def logits_at(place: int) -> Logits:
+            return np.asarray(logits[place]).ravel()[answers.ids]
+
+        return Reply(
+            self._tokenizer.decode(written),
+            answers.yes_probability(logits_at(0)),
+            input_tokens=len(prompt),
+            output_tokens=len(tokens),
+            status="complete" if tokens[-1:] == ["</s>"] else "cut_off",
+            answer_words=answers.answer_words(written, logits_at),
+        )
 
     @cached_property
     def _folder(self) -> Path:
@@ -104,7 +108,8 @@ class FlanT5:
 
     @cached_property
     def _answer_tokens(self) -> AnswerTokens:
-        return AnswerTokens.of(lambda word: self._tokenizer.encode(word, add_special_tokens=False).ids)
+        tokenizer = self._tokenizer
+        return AnswerTokens.of(lambda word: tokenizer.encode(word, add_special_tokens=False).ids, tokenizer.decode)
 
     @cached_property
     def _translator(self) -> Any:

@@ -1,13 +1,15 @@
 """Any Hugging Face model through transformers, on a GPU where there is one. It needs the `hf` extra."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from alignprompt.errors import ModelError, require_extra
-from alignprompt.models.first_token import AnswerTokens
+from alignprompt.models.first_token import AnswerTokens, Logits
 from alignprompt.models.hub import PINNED_REVISIONS, ModelFiles, revision
 from alignprompt.models.local import TRANSFORMERS_ABILITIES, as_plain_text, batches_by_length
 from alignprompt.models.protocol import Answers, Reply
@@ -60,11 +62,11 @@ class _Pretrained:
 class TransformersModel(_Pretrained):
     """An encoder-decoder or chat model, decoded greedily."""
 
-    abilities = TRANSFORMERS_ABILITIES
-
     def __init__(self, identifier: str, max_tokens: int | None = None) -> None:
         super().__init__(identifier)
         self.name = f"hf:{identifier}"
+        # Told by the name, since a dry run fetches nothing. T5 mostly repeats the name that it is given.
+        self.abilities = replace(TRANSFORMERS_ABILITIES, other_names="t5" not in Path(identifier).name.lower())
         self._max_tokens = max_tokens or _REPLY_TOKENS
 
     @property
@@ -99,11 +101,10 @@ class TransformersModel(_Pretrained):
                 yield from zip(fitting, self._generate([ids[place] for place in fitting]), strict=True)
 
     def _generate(self, prompts: list[list[int]]) -> list[Reply]:
-        first_logits: list[Any] = []
+        steps: list[Logits] = []
 
-        def keep_first(_: Any, logits: Any) -> Any:
-            if not first_logits:
-                first_logits.extend(logits.float().cpu().numpy())
+        def keep_answer_logits(_: Any, logits: Any) -> Any:
+            steps.append(logits[:, self._answer_tokens.ids].float().cpu().numpy())
             return logits
 
         two_sided = self._config.is_encoder_decoder
@@ -115,21 +116,22 @@ class TransformersModel(_Pretrained):
             num_beams=1,
             repetition_penalty=1.0,
             pad_token_id=self._tokenizer.pad_token_id,
-            logits_processor=[keep_first],
+            logits_processor=[keep_answer_logits],
         )
         written = output[:, 1 if two_sided else inputs["input_ids"].shape[1] :].tolist()
-        return [self._reply(*row) for row in zip(prompts, written, first_logits, strict=True)]
+        return [self._reply(*row) for row in zip(prompts, written, np.stack(steps, axis=1), strict=True)]
 
-    def _reply(self, prompt: list[int], written: list[int], first_logits: Any) -> Reply:
+    def _reply(self, prompt: list[int], written: list[int], logits: Logits) -> Reply:
         ends = set(np.ravel(self._model.generation_config.eos_token_id).tolist())
         length = next((place + 1 for place, token in enumerate(written) if token in ends), None)
-        opens_with_answer = written[0] in self._answer_tokens.yes + self._answer_tokens.no
+        answers = self._answer_tokens
         return Reply(
             self._tokenizer.decode(written[:length], skip_special_tokens=True),
-            self._answer_tokens.yes_probability(first_logits) if opens_with_answer else None,
+            answers.yes_probability(logits[0]) if answers.is_yes_or_no(written[0]) else None,
             input_tokens=len(prompt),
             output_tokens=length or len(written),
             status="complete" if length else "cut_off",
+            answer_words=answers.answer_words(written[:length], logits.__getitem__),
         )
 
     @cached_property
@@ -142,7 +144,8 @@ class TransformersModel(_Pretrained):
 
     @cached_property
     def _answer_tokens(self) -> AnswerTokens:
-        return AnswerTokens.of(lambda word: self._tokenizer.encode(word, add_special_tokens=False))
+        encode = partial(self._tokenizer.encode, add_special_tokens=False)
+        return AnswerTokens.of(encode, partial(self._tokenizer.decode, skip_special_tokens=True))
 
 
 class TransformersEncoder(_Pretrained):

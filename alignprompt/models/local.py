@@ -7,7 +7,7 @@ from alignprompt.models.abilities import Abilities
 
 # Flan-T5 on a CPU pays for every word, and gains nothing from instructions.
 FLAN_ABILITIES = Abilities(default_prompt="short", probabilities=True)
-TRANSFORMERS_ABILITIES = Abilities(probabilities=True)
+TRANSFORMERS_ABILITIES = Abilities(probabilities=True, other_names=True)
 
 
 def as_plain_text(prompts: Sequence[str], control_tokens: Collection[str]) -> list[str]:

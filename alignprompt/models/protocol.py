@@ -2,12 +2,17 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 Status = Literal["complete", "cut_off", "refused", "failed"]
 
-YES_SPELLINGS = ("yes", "Yes", "YES")
-NO_SPELLINGS = ("no", "No", "NO")
+
+class AnswerWord(NamedTuple):
+    """A word of a reply that may be its answer, and how likely it and each other answer were in its place."""
+
+    start: int
+    word: str
+    probabilities: dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,11 +21,13 @@ class Reply:
 
     text: str
     yes_probability: float | None = None
+    """Of yes against no, as the reply's first word."""
     input_tokens: int = 0
     output_tokens: int = 0
     status: Status = "complete"
     cost: float | None = 0.0
     """US dollars; `None` where the model has no known price."""
+    answer_words: tuple[AnswerWord, ...] = ()
 
 
 Answers = Generator[tuple[int, Reply], None, None]

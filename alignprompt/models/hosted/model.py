@@ -31,7 +31,10 @@ class HostedModel:
         self.name = provider.full_name
         self._meter = Meter(provider, budget)
         self.abilities = Abilities(
-            probabilities=provider.gives_probabilities, billing=self._meter, batches=self._answer_in_batches
+            probabilities=provider.gives_probabilities,
+            other_names=True,
+            billing=self._meter,
+            batches=self._answer_in_batches,
         )
 
     @property

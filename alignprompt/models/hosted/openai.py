@@ -1,13 +1,13 @@
 """OpenAI's Chat Completions, which vLLM, Ollama and llama.cpp also serve."""
 
 import json
-import math
 import re
 from collections.abc import Mapping
 from itertools import islice
 from typing import Any, Final
 
 from alignprompt.models.hosted.faults import may_be_billed, whole_text
+from alignprompt.models.hosted.logprobs import listed_answer_words, yes_probability
 from alignprompt.models.hosted.provider import WHOLE_BATCH, BatchResult, FailedReplyError, Provider, Submission
 from alignprompt.models.prices import Usage
 from alignprompt.models.protocol import Reply, Status
@@ -20,7 +20,6 @@ _FAILURES = {"error", "abort", "aborted", "insufficient_system_resource"}
 _ENDED = {"completed", "failed", "expired", "cancelled"}
 _ALTERNATIVES = 5
 _BATCHES_SEARCHED = 500
-_QUOTES = " \n'\"*`"
 _REASONING_MODEL = re.compile(r"gpt-[5-9]|o\d")
 _UNKNOWN_PARAMETER = re.compile(r"unsupported|not supported|unrecognized|unknown|not permitted|extra_forbidden")
 
@@ -87,10 +86,13 @@ class OpenAIProvider(Provider):
         if choice.get("error") or reason in _FAILURES:
             raise FailedReplyError(choice.get("error") or f"finish_reason is {reason}")
         message = (choice.get("message") or {}) if reason in _STATUS else choice["message"]
+        text = _text(message.get("refusal") or message.get("content") or "")
+        tokens = (choice.get("logprobs") or {}).get("content") or []
         return Reply(
-            _text(message.get("refusal") or message.get("content") or ""),
-            _yes_probability((choice.get("logprobs") or {}).get("content") or []),
+            text,
+            yes_probability(tokens),
             status="refused" if message.get("refusal") else _STATUS.get(reason, "complete"),
+            answer_words=listed_answer_words(text, tokens),
         )
 
     def usage(self, body: Any) -> Usage:
@@ -139,19 +141,3 @@ def _result(row: dict[str, Any]) -> BatchResult:
     if response.get("status_code") == 200:
         return BatchResult(row["custom_id"], response.get("body") or {})
     return BatchResult(row["custom_id"], None, json.dumps(row.get("error") or response.get("body")))
-
-
-def _yes_probability(tokens: list[dict[str, Any]]) -> float | None:
-    """Read the first token that is more than a quote, if it is a yes or a no."""
-    first = next((token for token in tokens if token["token"].strip(_QUOTES)), None)
-    if first is None or first["token"].strip(_QUOTES).lower() not in {"yes", "no"}:
-        return None
-    options = {option["token"]: option["logprob"] for option in [*(first.get("top_logprobs") or []), first]}
-    yes, no = (
-        sum(math.exp(logprob) for text, logprob in options.items() if text.strip(_QUOTES).lower() == word)
-        for word in ("yes", "no")
-    )
-    # An answer that is not listed is no likelier than the last one that is, or than all that are unlisted.
-    unlisted = min(math.exp(min(options.values())), max(1 - sum(map(math.exp, options.values())), 0))
-    yes, no = yes or unlisted, no or unlisted
-    return yes / (yes + no) if yes + no else None
