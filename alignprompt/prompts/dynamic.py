@@ -13,6 +13,8 @@ from alignprompt.prompts.wordings import read_wordings
 from alignprompt.settings.prompts import PromptConfig
 from alignprompt.settings.reading import KINDS
 
+Aliases = tuple[str | None, str | None]
+
 
 class Example(NamedTuple):
     """A pair of entities, by number, whose answer is known."""
@@ -39,18 +41,21 @@ class Prompter:
         self._noun = source.noun
         self._iris = source.iris, target.iris
 
-    def prompt(self, source: int, target: int, aliases: tuple[str | None, str | None] = (None, None)) -> str:
-        """Return the prompt for two entities, each under its own names or under an alias."""
+    def prompt(self, source: int, target: int, aliases: Aliases = (None, None), *, swapped: bool = False) -> str:
+        """Return the prompt for two entities, each under its own names or under an alias. `swapped` turns them."""
         shots = "".join(
             f"{self._skeleton.ask(self._values(shot.source, shot.target)).strip()}\n{self._answers[shot.match]}\n"
             for shot in self._examples_for(source, target)
         )
-        return self._skeleton.fill(self._values(source, target, aliases), shots)
+        return self._skeleton.fill(self._values(source, target, aliases, swapped), shots)
 
-    def _values(self, source: int, target: int, aliases: Sequence[str | None] = (None, None)) -> dict[str, str]:
-        source_labels, source_context = self._source.describe(source, aliases[0])
-        target_labels, target_context = self._target.describe(target, aliases[1])
-        return {"$S": source_labels, "$CTX_S": source_context, "$T": target_labels, "$CTX_T": target_context}
+    def _values(
+        self, source: int, target: int, aliases: Aliases = (None, None), swapped: bool = False
+    ) -> dict[str, str]:
+        first, second = self._source.describe(source, aliases[0]), self._target.describe(target, aliases[1])
+        if swapped:
+            first, second = second, first
+        return {"$S": first[0], "$CTX_S": first[1], "$T": second[0], "$CTX_T": second[1]}
 
     def _examples_for(self, source: int, target: int) -> list[Example]:
         """Take matches and non-matches in turn, passing over any that shares an entity with the pair."""

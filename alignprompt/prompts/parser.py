@@ -10,8 +10,11 @@ _CATEGORIES = {"not confident": 0.25, "not very confident": 0.25, "confident": 0
 _ANSWERS: dict[str, Answer] = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 _TAG = r"(?:think|thinking|reasoning)"
-_THOUGHT = re.compile(rf"(?s)\A.*</{_TAG}>|<{_TAG}>.*")
-_MARKUP = re.compile(r"```\w*|</?(?:b|p|strong|answer)>|[*_`\"\u201c\u201d{}\[\]#>]|(?<!\w)'|'(?!\w)")
+_THOUGHT = re.compile(rf"(?is)\A.*</{_TAG}>|<{_TAG}>.*")
+_MARKUP = re.compile(r"(?i)```\w*|</?(?:b|p|strong|answer)>|[*_`\"\u201c\u201d{}\[\]#>]|(?<!\w)'|'(?!\w)")
+
+_ANSWER_LABEL = re.compile(r"(?i)\banswer(?: ?[:=]| is\b:?)")
+_SENTENCE_START = re.compile(r"(?<=[.!?]) (?=[A-Za-z])|\n")
 
 _CATEGORY = r"(?P<category>(?:not )?(?:very )?confident)\b"
 _SCALE = r"(?: ?(?P<percent>%|percent)| ?(?:/|out of) ?(?P<scale>\d{1,9}))?"
@@ -69,8 +72,7 @@ def parse_reply(text: str) -> ParsedReply:
     >>> parse_reply("I have no way to tell.")
     ParsedReply(answer=None, confidence=None)
     """
-    text = _MARKUP.sub("", _THOUGHT.sub("", text.lower().replace("\u2019", "'").replace("\u2018", "'")))
-    text = re.sub(r"[^\S\n]+", " ", _QUOTED_FORMAT.sub("~", text)).strip()
+    text = _single_spaced(_QUOTED_FORMAT.sub("~", _without_markup(text.lower())))
     if _BOTH.fullmatch(text):
         return ParsedReply(None, None)
     if found := _find_answer(text):
@@ -78,6 +80,41 @@ def parse_reply(text: str) -> ParsedReply:
     if answer := _stated_in_words(text):
         return ParsedReply(answer, _confidence(text, len(text)))
     return ParsedReply(None, None)
+
+
+def without_thoughts(text: str) -> str:
+    """Return a reply without what stands in its tags for thinking."""
+    return _THOUGHT.sub("", text)
+
+
+def plain_text(text: str) -> str:
+    """Return a reply without its thoughts, its markup and its quotes."""
+    return _single_spaced(_without_markup(text))
+
+
+def conclusion(text: str) -> str:
+    """Return the end of a reasoned reply: from its last "answer:" on, or else its last sentence.
+
+    >>> conclusion("No doubt they differ in spelling. **Final answer:** yes")
+    'answer: yes'
+    """
+    text = plain_text(text)
+    labels = list(_ANSWER_LABEL.finditer(text))
+    return text[labels[-1].start() :] if labels else _SENTENCE_START.split(text)[-1]
+
+
+def stated_confidence(text: str, answer_end: int) -> float | None:
+    """Return the confidence that a plain text states in the answer that ends at some place."""
+    before, after = text[:answer_end].lower(), text[answer_end:].lower()
+    return _confidence(before + after, len(before))
+
+
+def _without_markup(text: str) -> str:
+    return _MARKUP.sub("", without_thoughts(text.replace("\u2019", "'").replace("\u2018", "'")))
+
+
+def _single_spaced(text: str) -> str:
+    return re.sub(r"[^\S\n]+", " ", text).strip()
 
 
 def _find_answer(text: str) -> re.Match[str] | None:

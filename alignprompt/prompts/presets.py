@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +14,31 @@ from alignprompt.storage.locations import TEMPLATES
 PromptLike = PromptConfig | PathLike
 
 AUTO = "auto"
+NAMING = "other_names"
 FILE_FACTORS = ("template", "wordings")
 
 
 def prompt_configs(prompt: PromptLike) -> dict[str, PromptConfig]:
-    """Return the configuration that a name or a TOML file gives or, for `auto`, all the named ones."""
+    """Return the configuration that a name or a TOML file gives or, for `auto`, all the named yes-or-no ones."""
     if isinstance(prompt, PromptConfig):
         return {"custom": prompt}
     presets = {name: PromptConfig(**values) for name, values in read_toml(TEMPLATES / "presets.toml").items()}
     name = str(prompt)
     if name == AUTO:
-        return presets
+        return {name: config for name, config in presets.items() if config.question == "yes_no"}
     if name in presets:
         return {name: presets[name]}
     if not _names_a_file(name):
         raise InputError(unknown_name("prompt", name, [*presets, AUTO, "FILE.toml"]))
     return {Path(name).stem: config_from(read_toml(name), Path(name).parent, name)}
+
+
+def naming_config(judging: Iterable[PromptConfig]) -> PromptConfig:
+    """Return how to ask for other names beside some judges: as the preset does, with their wordings and count."""
+    first = next(iter(judging))
+    if first.question == "other_names":
+        return first
+    return replace(prompt_configs(NAMING)[NAMING], wordings=first.wordings, other_names=first.other_names)
 
 
 def prompt_files(prompt: PromptLike | None, configs: Iterable[PromptConfig]) -> list[PathLike]:

@@ -14,7 +14,13 @@ from alignprompt.settings.prompts import PromptConfig
 from alignprompt.storage.files import PathLike, read_text
 from alignprompt.storage.locations import TEMPLATES
 
-PLACEHOLDERS = ("$S", "$T", "$CTX_S", "$CTX_T", "$EXAMPLES")
+PLACEHOLDERS = {
+    "yes_no": ("$S", "$T", "$CTX_S", "$CTX_T", "$EXAMPLES"),
+    "relation": ("$S", "$T", "$CTX_S", "$CTX_T", "$EXAMPLES"),
+    "choice": ("$S", "$OPTIONS", "$CTX_S"),
+    "other_names": ("$S", "$LANGUAGE", "$CTX_S"),
+}
+_ALWAYS_NEEDED = {"$S", "$T", "$OPTIONS", "$LANGUAGE"}
 
 # The space before a placeholder goes with it, so that an empty one leaves no gap.
 _PLACEHOLDER = re.compile(r"( ?)(\$[A-Z][A-Z_]*)\b")
@@ -27,10 +33,13 @@ class Skeleton:
 
     opening: tuple[str, ...]
     question: tuple[str, ...]
+    closing: str = ""
+    """A last line, which the examples do not repeat."""
 
     def fill(self, values: Mapping[str, str], examples: str = "") -> str:
         """Return the prompt. Values are put in once and never read again, so they stay text."""
-        return (_join(self.opening, values) + examples + self.ask(values)).strip()
+        text = (_join(self.opening, values) + examples + self.ask(values)).strip()
+        return f"{text}\n{self.closing}" if self.closing else text
 
     def ask(self, values: Mapping[str, str]) -> str:
         """Return the question alone."""
@@ -48,22 +57,34 @@ def _join(pieces: tuple[str, ...], values: Mapping[str, str]) -> str:
 
 def compile_skeleton(config: PromptConfig, wordings: dict[str, Any]) -> Skeleton:
     """Render the base template for a configuration."""
-    path = config.template or TEMPLATES / "question.jinja"
-    confidence = choose(wordings, "confidence", config.confidence)
+    shipped = "question" if config.question == "yes_no" else config.question
+    path = config.template or TEMPLATES / f"{shipped}.jinja"
+    confidence = _confidence(config, wordings)
+    instruction = wordings["instructions"].get(config.question, wordings["instruction"])
     text = _render(
         path,
+        PLACEHOLDERS[config.question],
         config=config,
         task_context=wordings["task_context"] if config.task_context else "",
-        instruction=f"{wordings['instruction']}{confidence}." if config.instruction else "",
+        instruction=f"{instruction}{confidence}." if config.instruction else "",
         confidence=confidence,
         equivalence=choose(wordings, "equivalence", config.equivalence),
     )
     _check_placeholders({name for _, name in _PLACEHOLDER.findall(text)}, config, path)
     *opening, question = _EXAMPLES_LINE.split(text)
-    return Skeleton(tuple(_PLACEHOLDER.split("".join(opening))), tuple(_PLACEHOLDER.split(question)))
+    closing = wordings["reasoning"] if config.reasoning else ""
+    return Skeleton(tuple(_PLACEHOLDER.split("".join(opening))), tuple(_PLACEHOLDER.split(question)), closing)
 
 
-def _render(path: PathLike, **variables: object) -> str:
+def _confidence(config: PromptConfig, wordings: dict[str, Any]) -> str:
+    """Return the request for a confidence, with an example that answers this kind of question."""
+    phrase = choose(wordings, "confidence", config.confidence)
+    if config.question == "other_names":
+        return ""
+    return phrase.replace("'yes:", f"'{wordings['sample_answers'].get(config.question, 'yes')}:")
+
+
+def _render(path: PathLike, placeholders: tuple[str, ...], **variables: object) -> str:
     source = "\n".join(line.rstrip() for line in read_text(path).split("\n"))
     try:
         return SandboxedEnvironment(undefined=StrictUndefined).from_string(source).render(variables)
@@ -72,20 +93,21 @@ def _render(path: PathLike, **variables: object) -> str:
     except UndefinedError as error:
         raise InputError(
             f"{path}: {error.message}. A template has the variables {', '.join(variables)}, "
-            f"and the placeholders {', '.join(PLACEHOLDERS)}"
+            f"and the placeholders {', '.join(placeholders)}"
         ) from error
     except Exception as error:  # A user's expression can fail in any way.
         raise InputError(f"{path}: the template fails: {error}") from error
 
 
 def _check_placeholders(found: set[str], config: PromptConfig, path: PathLike) -> None:
-    for name in sorted(found - set(PLACEHOLDERS)):
-        raise InputError(f"{path}: {unknown_name('placeholder', name, PLACEHOLDERS)}")
-    needed = {"$S", "$T"} | ({"$EXAMPLES"} if config.examples else set())
+    known = PLACEHOLDERS[config.question]
+    if unknown := sorted(found.difference(known)):
+        raise InputError(f"{path}: {unknown_name('placeholder', unknown[0], known)}")
+    needed = _ALWAYS_NEEDED.intersection(known) | ({"$EXAMPLES"} if config.examples else set())
     shows_context = config.context != "none" or any(
         (config.synonyms, config.definition, config.part_of, config.children)
     )
     if shows_context and not found & {"$CTX_S", "$CTX_T"}:
-        needed |= {"$CTX_S", "$CTX_T"}
+        needed |= {"$CTX_S", "$CTX_T"}.intersection(known)
     if missing := sorted(needed - found):
         raise InputError(f"{path}: the template lacks {' and '.join(missing)}, which this configuration fills")

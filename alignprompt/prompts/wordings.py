@@ -8,7 +8,7 @@ from alignprompt.storage.locations import TEMPLATES
 
 TEXT = "$TEXT"
 
-_OPEN_TABLES = {"confidence", "context", "equivalence"}
+_OPEN_TABLES = {"confidence", "context", "equivalence", "languages"}
 _HOLD_TEXT = {"label", "context", "extras"}
 
 

@@ -1,7 +1,7 @@
 """The CI gate: have the prompts or the answers on some hard cases changed?"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import ndiff
 from itertools import cycle
@@ -11,13 +11,13 @@ from typing import Any
 from alignprompt.errors import InputError
 from alignprompt.models import ModelOptions, Reply
 from alignprompt.models.spending import require_an_answer
-from alignprompt.prompts import read_verdict
+from alignprompt.prompts.inquiry import Inquiry
 from alignprompt.reports.junit import format_junit
 from alignprompt.settings.base import Overrides
 from alignprompt.settings.checking import check_keys
 from alignprompt.settings.evaluation import CheckOptions
 from alignprompt.storage.files import PathLike, write_file
-from alignprompt.workflows.experiments.baseline import Entry, read_baseline, write_baseline
+from alignprompt.workflows.experiments.baseline import Entry, Exchange, read_baseline, write_baseline
 from alignprompt.workflows.experiments.cells import Cell, Examiner, planned_cells
 from alignprompt.workflows.experiments.pairs import Cases
 from alignprompt.workflows.experiments.settings import BUNDLED, Plan, read_plan
@@ -99,9 +99,10 @@ def _check(plan: Plan, gate: CheckOptions) -> CheckResult:
         for spending in examiner.spending:
             spending.require_no_failure()
     entries, checked = [], []
-    for name, entry in _entries(cells, cases):
+    for name, inquiry, entry in _entries(cells, cases):
         old = before.pop(("" if stand_in else entry.model, entry.question), None)
-        entries.append(_answered(entry, old.recorded) if gate.replay and old and old.prompt == entry.prompt else entry)
+        replayed = _reading(inquiry, old.recorded) if gate.replay and old and old.prompts == entry.prompts else {}
+        entries.append(replace(entry, **replayed))
         checked.append(CheckedCase(name, _changes(old, entries[-1], gate.tolerance)))
     # With --model, the baseline's other models are neither checked nor dropped.
     others = [old for old in before.values() if gate.model and not stand_in and old.model != gate.model]
@@ -126,37 +127,37 @@ def _check(plan: Plan, gate: CheckOptions) -> CheckResult:
     return result
 
 
-def _entries(cells: list[Cell], cases: Cases) -> Iterator[tuple[str, Entry]]:
+def _entries(cells: list[Cell], cases: Cases) -> Iterator[tuple[str, Inquiry, Entry]]:
     pairs = cases.table.to_dict("records")
     for cell in cells:
         levels = {factor: level for factor, level in cell.levels.items() if factor != "model"}
-        replies = cell.replies or [_UNRECORDED] * len(cell.prompts)
-        for pair, prompt, repeat, reply in zip(cycle(pairs), cell.prompts, cell.repeats, replies):
+        replies = cell.replies or [[_UNRECORDED] * len(inquiry.orders) for inquiry in cell.inquiries]
+        for pair, inquiry, repeat, own in zip(cycle(pairs), cell.inquiries, cell.repeats, replies):
             asked = {name: pair[name] for name in ("source", "target", "match")}
-            entry = Entry(
-                model=cell.levels["model"],
-                levels=levels,
-                repeat=repeat,
-                prompt=prompt,
-                **asked,
-                **_reading(reply),
-            )
-            yield _name(entry, pair["source_label"], pair["target_label"]), entry
+            entry = Entry(model=cell.levels["model"], levels=levels, repeat=repeat, **asked, **_reading(inquiry, own))
+            yield _name(entry, pair["source_label"], pair["target_label"]), inquiry, entry
 
 
-def _reading(reply: Reply) -> dict[str, Any]:
-    verdict, probability = read_verdict(reply), reply.yes_probability
-    return {
-        "reply": reply.text,
-        "status": reply.status,
-        "yes_probability": None if probability is None else round(probability, _DIGITS),
+def _reading(inquiry: Inquiry, replies: Sequence[Reply]) -> dict[str, Any]:
+    verdict = inquiry.verdict(replies)
+    first, *second = map(_exchange, inquiry.prompts, replies)
+    return first | {
         "outcome": verdict.outcome,
         "score": round(verdict.score, _DIGITS),
+        "relation": verdict.relation,
+        "second_order": Exchange(**second[0]) if second else None,
     }
 
 
-def _answered(entry: Entry, reply: Reply) -> Entry:
-    return replace(entry, **_reading(reply))
+def _exchange(prompt: str, reply: Reply) -> dict[str, Any]:
+    probability = reply.yes_probability
+    return {
+        "prompt": prompt,
+        "reply": reply.text,
+        "status": reply.status,
+        "yes_probability": None if probability is None else round(probability, _DIGITS),
+        "answer_words": reply.answer_words,
+    }
 
 
 def _name(entry: Entry, source: str, target: str) -> str:
@@ -168,23 +169,22 @@ def _changes(old: Entry | None, new: Entry, tolerance: float) -> list[str]:
     if old is None:
         return [NEW]
     changes = []
-    if old.prompt != new.prompt:
-        lines = ndiff(old.prompt.splitlines(), new.prompt.splitlines())
+    if old.prompts != new.prompts:
+        lines = ndiff("\n".join(old.prompts).splitlines(), "\n".join(new.prompts).splitlines())
         changes += ["the prompt changed:", *(line for line in lines if line[0] in "+-")]
     if old.match != new.match:
         changes.append(f"the label changed to {'a match' if new.match else 'no match'}")
     if new.status == "failed":
         return changes
     # An answer that sat on the fence may fall either way on another CPU.
-    on_the_fence = None not in (old.yes_probability, new.yes_probability) and {old.outcome, new.outcome} == {
-        "yes",
-        "no",
-    }
+    on_the_fence = old.has_probabilities and new.has_probabilities and {old.outcome, new.outcome} == {"yes", "no"}
     moved = abs(new.score - old.score) > tolerance
     if old.outcome != new.outcome and (moved or not on_the_fence):
         verdict = "right" if (new.outcome == "yes") == new.match else "wrong"
         changes.append(f"the answer went from {old.outcome} to {new.outcome}, and is now {verdict}")
+    if old.outcome == new.outcome and old.relation != new.relation:
+        changes.append(f"the relation went from {old.relation} to {new.relation}")
     if moved:
-        measure = "score" if new.yes_probability is None else "yes-probability"
+        measure = "yes-probability" if new.has_probabilities else "score"
         changes.append(f"the {measure} went from {old.score:.3f} to {new.score:.3f}")
     return changes

@@ -1,10 +1,10 @@
 """A language model under one or more prompts, as the matcher's judges."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -14,9 +14,17 @@ from alignprompt.matching.judge.judgement import Judge, Judgement
 from alignprompt.matching.judge.questions import questions_about
 from alignprompt.matching.matcher import Matcher
 from alignprompt.matching.problem import Problem
-from alignprompt.models import Abilities, Asker, ModelLike, ModelOptions, Reply, Spending, open_model
-from alignprompt.prompts import Example, Prompter, Verdict, read_verdict
-from alignprompt.prompts.presets import PromptLike, prompt_configs
+from alignprompt.models import Abilities, Asker, ModelLike, ModelOptions, Spending, open_model
+from alignprompt.prompts import Example, Verdict, questioner_for
+from alignprompt.prompts.inquiry import Questioner, prompts_of, replies_by_inquiry
+from alignprompt.prompts.other_names import NamePrompter
+from alignprompt.prompts.presets import NAMING, PromptLike, naming_config, prompt_configs
+from alignprompt.prompts.reply_length import more_reply_tokens, with_room_for
+from alignprompt.workflows.reply_records import names_record, reply_record
+
+Side = Literal["source", "target"]
+Namer = Callable[[Side, Sequence[int], str], list[list[str]]]
+"""Takes a side, some of its entities and the tag of the language that is wanted, and gives each entity's names."""
 
 
 @dataclass(frozen=True)
@@ -31,20 +39,6 @@ class JudgeSummary:
     outcomes: dict[str, int]
 
 
-def reply_record(prompt: str, reply: Reply, verdict: Verdict) -> dict[str, Any]:
-    """Return what a run folder keeps of one question."""
-    return {
-        "prompt": prompt,
-        "reply": reply.text,
-        "outcome": verdict.outcome,
-        "score": verdict.score,
-        "probability": verdict.probability,
-        "input_tokens": reply.input_tokens,
-        "output_tokens": reply.output_tokens,
-        "cost": reply.cost,
-    }
-
-
 class ModelJudge:
     """Names are checked when it is made; nothing is loaded or sent until a judge is called."""
 
@@ -54,8 +48,10 @@ class ModelJudge:
         self.name = self.asker.model.name if self.asker else defaults.NO_MODEL
         abilities = self.asker.abilities if self.asker else Abilities()
         self.configs = prompt_configs(prompt or abilities.default_prompt)
+        if self.asker and (roomier := with_room_for(self.configs.values(), options, abilities)) != options:
+            self.asker = Asker(open_model(model, roomier))
         self._options = options
-        self._prompters: dict[str, Prompter] = {}
+        self._questioners: dict[str, Questioner] = {}
         self._records: list[dict[str, Any]] = []
 
     def judges(self, problem: Problem) -> dict[str, Judge]:
@@ -66,38 +62,61 @@ class ModelJudge:
         examples = [Example(*pair, True) for pair in problem.known.tolist()]
         examples += [Example(*pair, False) for pair in problem.rejected.tolist()]
         for name, config in self.configs.items():
-            self._prompters[name] = Prompter(problem.source, problem.target, config, examples)
+            self._questioners[name] = questioner_for(problem.source, problem.target, config, examples)
         return {name: partial(self._judge, self.asker, name) for name in self.configs}
 
     def _judge(self, asker: Asker, name: str, questions: Sequence[Question]) -> list[Verdict]:
         if not questions:
             return []
-        prompts = self._prompts(name, questions)
-        replies = asker.ask(prompts)
-        verdicts = [read_verdict(reply) for reply in replies]
+        inquiries = self._questioners[name].inquiries(questions)
+        replies = replies_by_inquiry(inquiries, asker.ask(prompts_of(inquiries)))
+        verdicts = [inquiry.verdict(own) for inquiry, own in zip(inquiries, replies, strict=True)]
         asker.spending.count_outcomes(verdict.outcome for verdict in verdicts)
-        for question, *answer in zip(questions, prompts, replies, verdicts, strict=True):
+        for question, inquiry, own, verdict in zip(questions, inquiries, replies, verdicts, strict=True):
             asked = {
                 "configuration": name,
                 "source": self._problem.source.iris[question.source],
                 "target": self._problem.target.iris[question.target],
                 "control": any(question.aliases),
             }
-            self._records.append(asked | reply_record(*answer))  # type: ignore[arg-type]
+            self._records.append(asked | reply_record(inquiry, own, verdict))
         return verdicts
 
-    def _prompts(self, name: str, questions: Sequence[Question]) -> list[str]:
-        return [self._prompters[name].prompt(*question) for question in questions]
+    @property
+    def namer(self) -> Namer | None:
+        """What asks for other names of entities, once `judges` was called; `None` if the model is of no use at it."""
+        if self.asker is None or not self.asker.abilities.other_names:
+            return None
+        return partial(self._name, self.asker)
+
+    def _name(self, asker: Asker, side: Side, numbers: Sequence[int], language: str) -> list[list[str]]:
+        if not len(numbers):
+            return []
+        ontology = self._problem.source if side == "source" else self._problem.target
+        prompter = NamePrompter(ontology, naming_config(self.configs.values()))
+        prompts = [prompter.prompt(number, language) for number in numbers]
+        replies = asker.ask(prompts)
+        names = [prompter.names(reply) for reply in replies]
+        for number, prompt, reply, own in zip(numbers, prompts, replies, names, strict=True):
+            asked = {"configuration": NAMING, "source": None, "target": None, "control": False}
+            self._records.append(asked | {side: ontology.iris[number]} | names_record(prompt, reply, own))
+        return names
 
     def estimate(self, matcher: Matcher) -> Spending | None:
         """Say what the most questions that the matcher could ask would take, under the longest prompt."""
         if self.asker is None:
             return None
         plan = matcher.questions(len(self.configs))
-        unsure = questions_about(matcher.candidates, plan.rows)
-        controls = plan.controls.matches + plan.controls.others
-        longest = max((self._prompts(name, unsure) for name in self.configs), key=lambda texts: len("".join(texts)))
-        return self.asker.estimate([text for name in self.configs for text in self._prompts(name, controls)] + longest)
+        controls = self._prompts(plan.controls.matches + plan.controls.others)
+        unsure = self._prompts(questions_about(matcher.candidates, plan.rows))
+        longest = max(unsure, key=lambda name: sum(map(len, unsure[name])))
+        planned = [*controls.items(), (longest, unsure[longest])]
+        more_tokens = {text: more_reply_tokens(self.configs[name]) for name, texts in planned for text in texts}
+        return self.asker.estimate(list(more_tokens), more_tokens=more_tokens)
+
+    def _prompts(self, questions: Sequence[Question]) -> dict[str, set[str]]:
+        """Return what each judge would send for one call. A choice depends on which pairs are asked together."""
+        return {name: set(prompts_of(own.inquiries(questions))) for name, own in self._questioners.items()}
 
     @property
     def spending(self) -> Spending | None:
@@ -131,5 +150,7 @@ class ModelJudge:
             auc=judgement.reliability.auc,
             controls=judgement.controls,
             unsure=len(judgement.asked),
-            outcomes=dict(Counter(record["outcome"] for record in self._records).most_common()),
+            outcomes=dict(
+                Counter(record["outcome"] for record in self._records if "names" not in record).most_common()
+            ),
         )

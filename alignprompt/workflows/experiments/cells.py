@@ -9,13 +9,18 @@ import pandas as pd
 
 from alignprompt.errors import InputError
 from alignprompt.mappings.bioml import PAIR_COLUMNS
-from alignprompt.models import Asker, Reply, Spending, open_model
+from alignprompt.models import Asker, Model, Reply, Spending, open_model
+from alignprompt.models.abilities import abilities_of
+from alignprompt.models.answer_words import find_words
 from alignprompt.models.cost import Budget
-from alignprompt.prompts import Prompter, read_verdict
+from alignprompt.models.protocol import AnswerWord
+from alignprompt.prompts import questioner_for
+from alignprompt.prompts.inquiry import Inquiry, Order, prompts_of, replies_by_inquiry
+from alignprompt.prompts.reply_length import more_reply_tokens, with_room_for
 from alignprompt.storage.tables import parse_score, read_table
 from alignprompt.workflows.experiments.pairs import Cases, numbered, with_iris
 from alignprompt.workflows.experiments.settings import Plan
-from alignprompt.workflows.model_judge import reply_record
+from alignprompt.workflows.reply_records import reply_record
 
 MAX_QUESTIONS = 5_000_000
 
@@ -23,16 +28,19 @@ _log = logging.getLogger(__name__)
 _RECORDED = {"model": ("model",), "prompt": ("prompt", "configuration"), "repeat": ("repeat",)}
 _RECORDED |= {"probability": ("yes_probability", "probability")}
 _ANSWER_WORDS = {"1": "yes", "0": "no"}
+_ASKED_ELSEWHERE = Inquiry((Order(""),))
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """Its factors' levels and, repeat by repeat and pair by pair, its prompts and any replies."""
+    """Its factors' levels and, repeat by repeat and pair by pair, what is asked and any replies, one an order."""
 
     levels: dict[str, Any]
-    prompts: list[str]
+    inquiries: list[Inquiry]
     repeats: list[int]
-    replies: Sequence[Reply] = ()
+    replies: Sequence[Sequence[Reply]] = ()
+    more_tokens: int = 0
+    """What a reply is likely to have besides a short answer."""
 
 
 def planned_cells(plan: Plan, cases: Cases) -> list[Cell]:
@@ -40,19 +48,21 @@ def planned_cells(plan: Plan, cases: Cases) -> list[Cell]:
     experiment = plan.experiment
     if not experiment.models or cases.ontologies is None:
         return []
-    pairs, repeats = numbered(cases.table, cases.ontologies), experiment.repeats
-    if (count := len(experiment.models) * len(plan.configurations) * repeats * len(pairs)) > MAX_QUESTIONS:
+    pairs = [(source, target, (None, None)) for source, target in numbered(cases.table, cases.ontologies)]
+    repeats = experiment.repeats
+    orders = sum(1 + config.both_orders for _, config in plan.configurations)
+    if (count := len(experiment.models) * orders * repeats * len(pairs)) > MAX_QUESTIONS:
         raise InputError(f"{plan.path}: {count:,} questions; the limit is {MAX_QUESTIONS:,}. Set sample")
+    numbers = [repeat for repeat in range(repeats) for _ in pairs]
     written = []
     for levels, config in plan.configurations:
         try:
-            prompter = Prompter(*cases.ontologies, config, cases.examples)
-            written.append((levels, [prompter.prompt(*pair) for pair in pairs] * repeats))
+            inquiries = questioner_for(*cases.ontologies, config, cases.examples).inquiries(pairs)
+            written.append(Cell(levels, inquiries * repeats, numbers, more_tokens=more_reply_tokens(config)))
         except InputError as error:
             raise InputError(f"{plan.path}: {error}") from error
-    numbers = [repeat for repeat in range(repeats) for _ in pairs]
     models = dict.fromkeys(experiment.models)
-    return [Cell({"model": model, **levels}, prompts, numbers) for model in models for levels, prompts in written]
+    return [replace(cell, levels={"model": model, **cell.levels}) for model in models for cell in written]
 
 
 class Examiner:
@@ -60,19 +70,24 @@ class Examiner:
 
     def __init__(self, plan: Plan, *, cache_local: bool = True) -> None:
         budget = Budget(plan.options.budget)
-        models = {name: open_model(name, plan.options, budget) for name in plan.experiment.models}
+        models = {name: _opened(name, plan, budget) for name in plan.experiment.models}
         self.askers = {name: Asker(model, cache_local=cache_local) for name, model in models.items()}
 
     def estimate(self, cells: list[Cell]) -> list[Spending]:
         """Say what each model would take."""
-        return [asker.estimate(*_questions(cells, name)) for name, asker in self.askers.items()]
+        more_tokens = {prompt: cell.more_tokens for cell in cells for prompt in prompts_of(cell.inquiries)}
+        return [asker.estimate(*_questions(cells, name), more_tokens) for name, asker in self.askers.items()]
 
     def answer(self, cells: list[Cell]) -> list[Cell]:
         """Return the cells with their replies."""
         for name, asker in self.askers.items():
             asker.check_key(*_questions(cells, name))
         replies = {name: iter(asker.ask(*_questions(cells, name))) for name, asker in self.askers.items()}
-        return [replace(cell, replies=[next(replies[cell.levels["model"]]) for _ in cell.prompts]) for cell in cells]
+        answered = []
+        for cell in cells:
+            own = [next(replies[cell.levels["model"]]) for _ in prompts_of(cell.inquiries)]
+            answered.append(replace(cell, replies=replies_by_inquiry(cell.inquiries, own)))
+        return answered
 
     @property
     def spending(self) -> list[Spending]:
@@ -80,9 +95,17 @@ class Examiner:
         return [asker.spending for asker in self.askers.values()]
 
 
+def _opened(name: str, plan: Plan, budget: Budget) -> Model:
+    model = open_model(name, plan.options, budget)
+    roomier = with_room_for((config for _, config in plan.configurations), plan.options, abilities_of(model))
+    return model if roomier == plan.options else open_model(name, roomier, budget)
+
+
 def _questions(cells: list[Cell], model: str) -> tuple[list[str], list[int]]:
     own = [cell for cell in cells if cell.levels["model"] == model]
-    return [prompt for cell in own for prompt in cell.prompts], [repeat for cell in own for repeat in cell.repeats]
+    asked = [pair for cell in own for pair in zip(cell.inquiries, cell.repeats, strict=True)]
+    prompts = prompts_of([inquiry for inquiry, _ in asked])
+    return prompts, [repeat for inquiry, repeat in asked for _ in inquiry.orders]
 
 
 def recorded_cells(path: str, cases: Cases) -> list[Cell]:
@@ -99,21 +122,30 @@ def recorded_cells(path: str, cases: Cases) -> list[Cell]:
     found, absent = [], Reply("no answer was recorded", status="failed", cost=None)
     for levels, rows in table.groupby(factors, sort=False):
         replies = {
-            (repeat, source, target): Reply(_ANSWER_WORDS.get(text, text), None if pd.isna(p) else p, cost=None)
+            (repeat, source, target): _recorded_reply(_ANSWER_WORDS.get(text, text), None if pd.isna(p) else p)
             for repeat, source, target, text, p in rows[
                 ["repeat", "source", "target", "answer", "probability"]
             ].to_numpy()
         }
         repeats = rows["repeat"].unique()
-        given = [replies.get((repeat, *pair), absent) for repeat in repeats for pair in pairs]
+        given = [[replies.get((repeat, *pair), absent)] for repeat in repeats for pair in pairs]
         numbers = [number for number in range(len(repeats)) for _ in pairs]
-        found.append(Cell(dict(zip(factors, levels, strict=True)), [""] * len(given), numbers, given))
-    lacking = [reply is absent for cell in found for reply in cell.replies]
+        found.append(Cell(dict(zip(factors, levels, strict=True)), [_ASKED_ELSEWHERE] * len(given), numbers, given))
+    lacking = [reply is absent for cell in found for (reply,) in cell.replies]
     if all(lacking):
         raise InputError(f"{path}: answers none of the experiment's pairs")
     if any(lacking):
         _log.warning("%s: %d answers are missing; they count as unanswered", path, sum(lacking))
     return found
+
+
+def _recorded_reply(text: str, probability: float | None) -> Reply:
+    """A recorded probability is that of the answer, wherever in the text that stands."""
+    if probability is None:
+        return Reply(text, cost=None)
+    shares = {"yes": probability, "no": 1 - probability}
+    words = tuple(AnswerWord(start, word, shares) for start, word in find_words(text) if word in shares)
+    return Reply(text, probability, cost=None, answer_words=words)
 
 
 def _probability(cell: str) -> float:
@@ -125,7 +157,7 @@ def _probability(cell: str) -> float:
 def reply_table(cells: list[Cell], pairs: int) -> pd.DataFrame:
     """Return a row a question: its cell, pair and repeat, its prompt and reply, and how that was read."""
     return pd.DataFrame(
-        {"cell": number, "pair": place % pairs, "repeat": repeat} | reply_record(prompt, reply, read_verdict(reply))
+        {"cell": number, "pair": place % pairs, "repeat": repeat} | reply_record(inquiry, own, inquiry.verdict(own))
         for number, cell in enumerate(cells)
-        for place, (prompt, repeat, reply) in enumerate(zip(cell.prompts, cell.repeats, cell.replies, strict=True))
+        for place, (inquiry, repeat, own) in enumerate(zip(cell.inquiries, cell.repeats, cell.replies, strict=True))
     )
