@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from alignprompt.ontology.entities import SCOPES, EntityRecord, Scope
+from alignprompt.ontology.entities import SCOPES, Condition, EntityRecord, Scope
 from alignprompt.ontology.hierarchy import Hierarchy, Indices, incidence
 from alignprompt.ontology.identifiers import Identifier, short_id
 
@@ -21,7 +21,7 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 _TUPLES = ("iris", "ids", "labels", "label_languages", "definitions", "undeclared_parents")
 _ARRAYS = ("kinds", "skos_concepts", "deprecated", "use_in_alignment")
-_BY_NUMBER = ("translations", "datatypes", "other_ids", "replaced_by", "cross_references")
+_BY_NUMBER = ("translations", "datatypes", "other_ids", "replaced_by", "cross_references", "logical_definitions")
 _EDGES = ("links", "ties")
 
 
@@ -60,6 +60,7 @@ def columns_of(by_iri: Mapping[str, EntityRecord], origin: str, after: Sequence[
         "definitions": tuple(record.definition for record in records),
         "is_a": hierarchy_of(edge_array(is_a), len(index), origin),
         "links": MappingProxyType({name: edge_array(links[name]) for name in sorted(links)}),
+        "logical_definitions": by_number(_numbered(record.logical_definition, index) for record in records),
         "ties": MappingProxyType({name: edge_array(ties[name]) for name in sorted(ties)}),
         "datatypes": by_number(record.datatype for record in records),
         "undeclared_parents": tuple(undeclared),
@@ -109,6 +110,13 @@ def _joined_edges(earlier: Mapping[str, Indices], later: Mapping[str, Indices]) 
     return MappingProxyType(
         {name: frozen(np.hstack([earlier.get(name, none), later.get(name, none)])) for name in names}
     )
+
+
+def _numbered(conditions: tuple[Condition, ...], index: Mapping[str, int]) -> tuple[tuple[str, int], ...]:
+    """Return a logical definition by numbers, or nothing if it names a class that the ontology lacks."""
+    if not conditions or any(iri not in index for _, iri in conditions):
+        return ()
+    return tuple(sorted({(relation, index[iri]) for relation, iri in conditions}))
 
 
 def _in_order(values: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -47,6 +47,17 @@ class Translation(NamedTuple):
     text: str
 
 
+class Condition(NamedTuple):
+    """A part of a logical definition: `is_a` a class, or some other relation to one."""
+
+    relation: str
+    iri: str
+
+
+UNREADABLE = Condition("", "")
+"""Stands for a part of another form. Without it the rest would claim too much, so the definition is not kept."""
+
+
 @dataclass(slots=True)
 class EntityRecord:
     """Other entities are named by their IRIs."""
@@ -77,6 +88,8 @@ class EntityRecord:
     comment: str | None = None
     """It becomes the definition where the file has few of those."""
     is_skos_concept: bool = False
+    logical_definition: tuple[Condition, ...] = ()
+    """Conditions that together are equivalent to the class. Each is among its parents or its links too."""
 
     def absorb(self, other: Self) -> None:
         """Add what another file says about the same entity."""
@@ -95,6 +108,7 @@ class EntityRecord:
         self.translations += other.translations
         self.cross_references += other.cross_references
         self.ties += other.ties
+        self.logical_definition = self.logical_definition or other.logical_definition
         self.datatype = self.datatype or other.datatype
         self.comment = self.comment or other.comment
 

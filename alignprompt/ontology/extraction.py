@@ -6,6 +6,7 @@ from itertools import chain
 from alignprompt.ontology import properties, texts
 from alignprompt.ontology.entities import EntityRecord
 from alignprompt.ontology.identifiers import Identifier, identifier_beside, relation_name, short_id
+from alignprompt.ontology.logical_definitions import logical_definition
 from alignprompt.ontology.options import Naming
 from alignprompt.ontology.rdf import Statements, Text, is_own, members_of, resources
 from alignprompt.ontology.vocabulary import (
@@ -119,6 +120,8 @@ def _add_hierarchy(records: dict[str, EntityRecord], statements: Statements) -> 
         if iri not in defined and all(map(records.__contains__, stated)):  # By far the commonest case.
             record.parents = list(stated)  # type: ignore[arg-type]
             continue
+        if iri in defined:
+            record.logical_definition = logical_definition(statements, iri, relations)
         for node in _superclass_expressions(statements, iri):
             if node == OBSOLETE_CLASS or is_own(node):
                 record.parents.append(node)

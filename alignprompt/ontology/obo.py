@@ -8,7 +8,16 @@ from functools import cache
 from typing import NamedTuple
 
 from alignprompt.errors import InputError
-from alignprompt.ontology.entities import SCOPES, EntityKind, EntityRecord, Scope, Tie, add_record
+from alignprompt.ontology.entities import (
+    SCOPES,
+    UNREADABLE,
+    Condition,
+    EntityKind,
+    EntityRecord,
+    Scope,
+    Tie,
+    add_record,
+)
 from alignprompt.ontology.identifiers import OBO, Identifier, relation_name
 from alignprompt.ontology.obo_relations import relations_by_iri
 from alignprompt.ontology.options import Naming
@@ -64,6 +73,7 @@ _XREF = re.compile(r'\nxref: +((?:[^\s"\\]++|\\.| ++(?![!{"\s]|$))++)')
 _BUILT_IN_CLASSES = {"owl:Thing": OWL + "Thing", "oboInOwl:ObsoleteClass": OBSOLETE_CLASS}
 _QUALIFIERS = re.compile(r'[^!{]*\{((?:"(?:[^"\\]|\\.)*+"|[^"}])*+)')
 _QUALIFIER = re.compile(r'([^\s,=]++)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"|([^\s,]*))')
+_LOGICAL_QUALIFIERS = {"cardinality", "mincardinality", "maxcardinality", "all_only", "gci_relation", "gci_filler"}
 _TYPEDEF = re.compile(r"\n\[Typedef\]\s*\nid:[ \t]*(\S+).*\nname:[ \t]*(.*)")
 _HEADER_LINE = re.compile(r"^(ontology|data-version|idspace|import):[ \t]*(\S+)[ \t]*(\S*)", re.MULTILINE)
 _QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\w*)')
@@ -198,6 +208,8 @@ class _TagReader:
     def _read_statement(self, record: EntityRecord, tag: str, value: str) -> None:
         if not (words := value.partition("!")[0].partition("{")[0].split()):
             raise ValueError(f"{tag} names no term")
+        if tag == "intersection_of" and record.kind == EntityKind.CLASS:
+            record.logical_definition += (self._condition(words, value),)
         if tag == "id":
             if record.id:
                 raise ValueError("a term has a second id; a [Term] line may be missing")
@@ -209,6 +221,13 @@ class _TagReader:
                 record.parents.append(parent)
         elif len(words) > 1 and record.kind == EntityKind.CLASS:
             record.links.append((self._relation(words[0]), self.expand(words[1])))
+
+    def _condition(self, words: list[str], line: str) -> Condition:
+        if "{" in line and not _LOGICAL_QUALIFIERS.isdisjoint(map(str.lower, _qualifiers(line))):
+            return UNREADABLE
+        if len(words) == 1:
+            return Condition("is_a", self.expand(words[0]))
+        return Condition(self._relation(words[0]), self.expand(words[1]))
 
     def _read_tie(self, record: EntityRecord, tag: str, value: str) -> None:
         if not holds_in_general(_qualifiers(value)):

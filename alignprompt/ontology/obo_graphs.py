@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from alignprompt.errors import InputError
-from alignprompt.ontology.entities import EntityKind, EntityRecord, Tie, add_record
+from alignprompt.ontology.entities import Condition, EntityKind, EntityRecord, Tie, add_record
 from alignprompt.ontology.extraction import PREDICATES
 from alignprompt.ontology.identifiers import Identifier, identifier_beside, relation_name, split_iri
 from alignprompt.ontology.obo import holds_in_general
@@ -38,6 +38,7 @@ def read_obo_graphs(document: dict[str, Any], path: PathLike, naming: Naming) ->
         records = _records(nodes, naming)
         labels = {node["id"]: node["lbl"] for node in nodes if node.get("lbl")}
         _add_edges(records, _stated_edges(edges, definitions), labels)
+        _add_logical_definitions(records, definitions, labels)
         _add_domains_and_ranges(records, signatures)
         for members in (equivalent.get("nodeIds", []) for equivalent in equivalents):
             for iri in records.keys() & members:
@@ -77,6 +78,21 @@ def _add_edges(records: dict[str, EntityRecord], edges: list[Edge], labels: dict
             record.links.append((relations[relation], parent))
         elif relation in _TIES:
             record.ties += ((_TIES[relation], parent),)
+
+
+def _add_logical_definitions(records: dict[str, EntityRecord], axioms: list[Element], labels: dict[str, str]) -> None:
+    for axiom in axioms:
+        record, restrictions = records.get(axiom["definedClassId"]), axiom.get("restrictions", [])
+        # A null stands for a restriction that the format cannot hold.
+        if record is None or not all(restrictions):
+            continue
+        conditions = [Condition("is_a", genus) for genus in axiom.get("genusIds", [])]
+        for restriction in restrictions:
+            relation = relation_name(restriction["propertyId"], labels.get(restriction["propertyId"], ""))
+            conditions.append(Condition(relation, restriction["fillerId"]))
+        record.logical_definition = min(
+            filter(None, [record.logical_definition, tuple(sorted(conditions))]), default=()
+        )
 
 
 def _add_domains_and_ranges(records: dict[str, EntityRecord], axioms: list[Element]) -> None:

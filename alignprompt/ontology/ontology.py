@@ -43,6 +43,8 @@ class Ontology:
     """Subclasses and subproperties."""
     links: Mapping[str, Indices]
     """For each other relation, its edges as a row of classes and a row of the classes that they lead to."""
+    logical_definitions: Mapping[int, tuple[tuple[str, int], ...]]
+    """Conditions that together are equivalent to a class: `is_a` or a name of `links`, each with a class."""
     ties: Mapping[Tie, Indices]
     """Edges, as for `links`."""
     datatypes: Mapping[int, str]

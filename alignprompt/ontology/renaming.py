@@ -37,6 +37,7 @@ class Renamed:
                 record,
                 parents=[self.iri(parent) for parent in record.parents],
                 links=[(relation, self.iri(other)) for relation, other in record.links],
+                logical_definition=tuple(own._replace(iri=self.iri(own.iri)) for own in record.logical_definition),
                 ties=tuple((tie, self.iri(other)) for tie, other in record.ties),
                 other_ids=self.identifiers(record.other_ids),
                 replaced_by=self.identifiers(record.replaced_by),

@@ -8,6 +8,7 @@ from alignprompt.ontology.description import tied_names
 from alignprompt.ontology.entities import EntityKind, Tie
 from alignprompt.ontology.greek import spell_greek
 from alignprompt.ontology.hierarchy import row_of
+from alignprompt.prompts.logic import Verbaliser
 from alignprompt.prompts.wordings import TEXT, choose
 from alignprompt.settings.prompts import PromptConfig
 
@@ -23,6 +24,7 @@ class Describer:
     def __init__(self, ontology: Ontology, config: PromptConfig, wordings: dict[str, Any]) -> None:
         self._ontology, self._config, self._wordings = ontology, config, wordings
         self._superclass = choose(wordings, "context", config.context)
+        self._verbaliser = Verbaliser(ontology)
         self._described: dict[tuple[int, str | None], tuple[str, str]] = {}
 
     def describe(self, number: int, alias: str | None = None) -> tuple[str, str]:
@@ -74,6 +76,9 @@ class Describer:
             "children": self._sorted_names(row_of(ontology.is_a.children, number), config.children),
             "definition": [definition] if definition else [],
         }
+        if config.logical_definition:
+            texts["logical_definition"] = self._verbaliser.definition(number)
+            texts["restrictions"] = self._verbaliser.restrictions(number, with_wholes=not config.part_of)
         return [_phrase(self._wordings["extras"][kind], found) for kind, found in texts.items() if found]
 
     def _sorted_names(self, numbers: list[int], count: int) -> list[str]:

@@ -105,7 +105,7 @@ def _check_placeholders(found: set[str], config: PromptConfig, path: PathLike) -
         raise InputError(f"{path}: {unknown_name('placeholder', unknown[0], known)}")
     needed = _ALWAYS_NEEDED.intersection(known) | ({"$EXAMPLES"} if config.examples else set())
     shows_context = config.context != "none" or any(
-        (config.synonyms, config.definition, config.part_of, config.children)
+        (config.synonyms, config.definition, config.logical_definition, config.part_of, config.children)
     )
     if shows_context and not found & {"$CTX_S", "$CTX_T"}:
         needed |= {"$CTX_S", "$CTX_T"}.intersection(known)

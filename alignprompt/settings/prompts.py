@@ -39,6 +39,7 @@ class PromptConfig(Settings):
     depth: int = option(1, "Levels of ancestors shown.", _FROM_ONE)
     synonyms: int = option(0, "Synonyms shown as context.", _FROM_NONE)
     definition: bool = option(False, "Show the definition.")
+    logical_definition: bool = option(False, "Show the logical definition and existential restrictions.")
     part_of: bool = option(False, "Show what the class is part of.")
     children: int = option(0, "Children shown.", _FROM_NONE)
     # The prompt command has no labelled pairs to show.
