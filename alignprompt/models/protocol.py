@@ -40,3 +40,10 @@ class Model(Protocol):
 
     def answer(self, prompts: Sequence[str]) -> Answers:
         """Yield one reply a prompt, in any order."""
+
+
+def missing_members(model: object) -> list[str]:
+    """Return what an object lacks to be a `Model`."""
+    # To read a property may fetch weights, so one that is listed is not read.
+    listed = dir(model)
+    return [member for member in ("name", "identity", "answer") if not (member in listed or hasattr(model, member))]
