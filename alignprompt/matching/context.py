@@ -84,12 +84,15 @@ class Context:
         return WordLikeness(self.lexicon, Substitutions(self.lexicon, self.anchors))
 
 
-def find_candidates(context: Context) -> Candidates:
+def find_candidates(context: Context, retrieved: Pairs | None = None) -> Candidates:
     """Retrieve the pairs that look alike, mean alike or are stated to be; add the given ones; compare their names."""
     problem = context.problem
     source, target = problem.source, problem.target
     searches = problem.searches(*_open_entities(context))
     by_meaning = _with_similar_meanings(context, searches)
+    if retrieved:
+        # A user's retriever is there for what spelling misses, so the encoder is to look at all its pairs.
+        by_meaning = ByMeaning(by_meaning.found | retrieved, by_meaning.promising | retrieved)
     stated = context.cross_references.pairs | context.instances.pairs | sharing_a_definition(source, target)
     found = context.sharing_words | with_similar_names(context.likeness, searches) | by_meaning.found
     found |= problem.of_like_kinds(stated)

@@ -1,16 +1,37 @@
 """Choose the sentence encoder by the languages of a task, and say so."""
 
 import logging
+from collections.abc import Sequence
 
 from alignprompt import defaults
+from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.names.index import Index, index_of
 from alignprompt.matching.names.shared_languages import are_english, shared_languages
 from alignprompt.matching.problem import Problem
+from alignprompt.models.encoders import Vectors, open_encoder
+from alignprompt.models.given_encoder import GivenEncoder
+from alignprompt.settings.parts import TextEncoder
 
 _NOTABLE_SHARE = 0.05
 """A language in which fewer entities are named is not worth a mention."""
 
 _log = logging.getLogger(__name__)
+
+
+class _MeaningsWithoutSketches(Meanings):
+    """Full vectors stand in for sketches, so no name is embedded twice."""
+
+    def sketches(self, names: Sequence[str]) -> Vectors:
+        return self.vectors(names)
+
+
+def open_meanings(problem: Problem, wanted: str | TextEncoder) -> tuple[str | TextEncoder, Meanings | None]:
+    """Return the encoder that was chosen, and what it says about names. An object is taken at its word."""
+    if isinstance(wanted, str):
+        name = choose_encoder(problem, wanted)
+        return name, None if name == defaults.NO_MODEL else Meanings(open_encoder(name))
+    encoder = GivenEncoder(wanted)
+    return wanted, Meanings(encoder) if encoder.has_sketches else _MeaningsWithoutSketches(encoder)
 
 
 def choose_encoder(problem: Problem, named: str) -> str:

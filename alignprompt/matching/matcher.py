@@ -7,19 +7,17 @@ from typing import Self
 
 import numpy as np
 
-from alignprompt import defaults
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context, find_candidates
-from alignprompt.matching.encoder_choice import choose_encoder
+from alignprompt.matching.encoder_choice import open_meanings
+from alignprompt.matching.given_retriever import retrieved_pairs
 from alignprompt.matching.inversions import inverted_by_surer
 from alignprompt.matching.judge.judgement import Judge, Judgement, ask
 from alignprompt.matching.judge.questions import QuestionPlan, select_questions
-from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.policy import ManyToMany, OneToOne
 from alignprompt.matching.problem import Problem
 from alignprompt.matching.repair import coherent
 from alignprompt.matching.scorer import shipped_scorer
-from alignprompt.models.encoders import open_encoder
 from alignprompt.ontology.hierarchy import Flags, Floats
 from alignprompt.settings.matching import MatchOptions
 
@@ -51,11 +49,10 @@ class Matcher:
         """Find and score the candidates."""
         options, scorer = options or MatchOptions(), shipped_scorer()
         policy = (ManyToMany if options.many_to_many else OneToOne)(options.threshold or scorer.threshold)
-        encoder = choose_encoder(problem, options.encoder)
-        meanings = None if encoder == defaults.NO_MODEL else Meanings(open_encoder(encoder))
+        encoder, meanings = open_meanings(problem, options.encoder)
         context = Context(problem, policy, meanings, options.embed_all, options.structure_measure, options.ignore_xrefs)
         _log.info("Finding candidates among %d and %d entities", len(problem.source), len(problem.target))
-        candidates = find_candidates(context)
+        candidates = find_candidates(context, retrieved_pairs(problem, options.retriever))
         _log.info("Scoring %d candidate pairs", len(candidates))
         return cls(replace(options, encoder=encoder), context, scorer.score(context, candidates))
 

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 from alignprompt.errors import InputError, unknown_name
+from alignprompt.settings.parts import Retriever, TextEncoder
 
 Record = TypeVar("Record")
 Place = str | os.PathLike[str]
@@ -24,7 +25,10 @@ _TYPE_NAMES: dict[object, str] = {
     Path: "a path",
     tuple[str, ...]: "text, or a list of texts",
     Mapping[str, float]: "a number for each name",
+    str | TextEncoder: "a name, or an object with encode(texts)",
+    Retriever: "an object with retrieve(source, target)",
 }
+_PARTS = (TextEncoder, Retriever)
 
 
 def check_keys(keys: Iterable[str], known: Collection[str], where: Place) -> None:
@@ -54,16 +58,27 @@ def converted(name: str, value: object, kind: Any) -> Any:
     >>> converted("threshold", "0.5", float | None), converted("root", "GO:1", tuple[str, ...])
     (0.5, ('GO:1',))
     """
-    if value is None and isinstance(kind, UnionType):
+    members = get_args(kind) if isinstance(kind, UnionType) else ()
+    if value is None and NoneType in members:
         return None
-    kind = without_none(kind)
+    if any(member in _PARTS and _is_part(value, member) for member in members):
+        return value
+    plain = without_none(kind)
     try:
-        return _convert(value, kind)
+        return _convert(value, plain)
     except ValueError:
-        raise InputError(f"{name} must be {_TYPE_NAMES[kind]}, not {value!r}") from None
+        wanted = _TYPE_NAMES.get(kind) or _TYPE_NAMES[plain]
+        raise InputError(f"{name} must be {wanted}, not {value!r}") from None
+
+
+def _is_part(value: object, protocol: type) -> bool:
+    """A class has its objects' methods, but cannot stand for one."""
+    return isinstance(value, protocol) and not isinstance(value, type)
 
 
 def _convert(value: object, kind: Any) -> object:
+    if kind in _PARTS:
+        raise ValueError("nothing converts to such an object")
     if kind in (int, float) and isinstance(value, bool):
         raise ValueError("a truth value is no number")
     if kind is str and isinstance(value, os.PathLike):

@@ -120,7 +120,7 @@ def align(
     )
     # The record comes first, so that the run is not lost if someone has edited the output meanwhile.
     if folder:
-        recorded = asdict(matcher.options) | asdict(settings.reading) | asdict(settings.branches)
+        recorded = matcher.options.as_recorded() | asdict(settings.reading) | asdict(settings.branches)
         recorded |= asdict(settings.entities)
         recorded["threshold"] = matcher.context.policy.threshold
         _record(preparation, result, decision, training, judge, recorded)
