@@ -9,12 +9,11 @@ from scipy.special import bdtr
 
 from alignprompt.evaluation.answers import Answers, ratio
 from alignprompt.evaluation.measures import LIMITS, Z
+from alignprompt.evaluation.resampling import resampled
 from alignprompt.ontology.hierarchy import Flags, Floats
 
 LEVEL = 0.05
 
-_BOOTSTRAP_DRAWS = 2_000
-_DRAWS_A_BLOCK = 100
 _SHUFFLES = 20_000
 _DIFFERENCES = [f"{name}_{part}" for name in ("f1", "auc") for part in ("difference", "low", "high")]
 _TESTS = ("f1", "accuracy", "auc")
@@ -81,14 +80,10 @@ class Contrasts:
 
     @cached_property
     def _resampled_f1(self) -> Floats:
-        """Every cell's F1 on each bootstrap sample. Pairs with the same answers are drawn as one kind."""
-        answers, rng = self._answers, np.random.default_rng(self._seed)
-        kinds, counts = np.unique(np.column_stack([answers.truth, answers.yes]), axis=0, return_counts=True)
-        samples = (
-            rng.multinomial(counts.sum(), counts / counts.sum(), _DRAWS_A_BLOCK).astype(float)
-            for _ in range(_BOOTSTRAP_DRAWS // _DRAWS_A_BLOCK)
-        )
-        return np.concatenate([_f1(sample, kinds[:, 0], kinds[:, 1:]) for sample in samples])
+        """Every cell's F1 on each bootstrap sample."""
+        pairs = np.column_stack([self._answers.truth, self._answers.yes])
+        rng = np.random.default_rng(self._seed)
+        return resampled(pairs, lambda weights, kinds: _f1(weights, kinds[:, 0], kinds[:, 1:]), rng)
 
     def _shuffle_test(self, cell: int, baseline: int) -> float:
         """Swap the two cells' answers pair by pair at random, and see how often F1 differs as much."""
