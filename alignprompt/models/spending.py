@@ -1,8 +1,9 @@
 """What a run asked of a model, and whether it ended well."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from alignprompt.errors import UnfinishedRunError
 from alignprompt.models.protocol import Reply
@@ -27,6 +28,25 @@ class Spending:
     """What the cap counted: the cost, with lost replies and an unknown price at their worst."""
     outcomes: dict[str, int] = field(default_factory=dict)
     """How the replies were read, cached ones too."""
+
+    @classmethod
+    def total(cls, model: str, parts: Sequence[Self]) -> Self:
+        """Sum what several askers asked of one model. How the replies were read is left out."""
+        costs = [part.cost for part in parts if part.cost is not None]
+        most_costs = [part.most_cost for part in parts if part.most_cost is not None]
+        return cls(
+            model,
+            questions=sum(part.questions for part in parts),
+            cached=sum(part.cached for part in parts),
+            failed=sum(part.failed for part in parts),
+            input_tokens=sum(part.input_tokens for part in parts),
+            output_tokens=sum(part.output_tokens for part in parts),
+            cost=sum(costs, 0.0) if len(costs) == len(parts) else None,
+            most_cost=sum(most_costs) if most_costs else None,
+            last_failure=next((part.last_failure for part in reversed(parts) if part.failed), None),
+            # Each part has the model's running total.
+            charged=max((part.charged for part in parts), default=0.0),
+        )
 
     def add(self, reply: Reply) -> None:
         """Count a new reply."""

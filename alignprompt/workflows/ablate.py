@@ -1,7 +1,8 @@
-"""Compare prompts and models on labelled pairs."""
+"""Compare prompts and models on labelled pairs, or from end to end on whole tasks."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +13,23 @@ from alignprompt.evaluation.answers import Answers
 from alignprompt.evaluation.contrasts import Contrasts
 from alignprompt.evaluation.findings import findings
 from alignprompt.evaluation.measures import cell_measures, reliability_table
-from alignprompt.models import ModelOptions, Spending
+from alignprompt.models import ModelLike, ModelOptions, Spending
 from alignprompt.models.spending import require_an_answer
 from alignprompt.ontology import OntologyLike
 from alignprompt.ontology.documents import origin_of
 from alignprompt.prompts.verdict import UNANSWERED
 from alignprompt.reports.ablation import ablation_page
 from alignprompt.settings.base import Overrides
-from alignprompt.settings.checking import check_keys, converted
+from alignprompt.settings.checking import converted
 from alignprompt.storage.files import PathLike
 from alignprompt.storage.runs import RunFolder
 from alignprompt.workflows.experiments.cells import Cell, Examiner, planned_cells, recorded_cells, reply_table
+from alignprompt.workflows.experiments.grid import ExperimentLike, experiment_values, find_baseline
 from alignprompt.workflows.experiments.pairs import Cases
+from alignprompt.workflows.experiments.results import Ablation, cell_names
 from alignprompt.workflows.experiments.settings import Plan, read_plan
+from alignprompt.workflows.experiments.task_plan import read_task_plan
+from alignprompt.workflows.experiments.whole_tasks import ablate_tasks
 from alignprompt.workflows.preparation import Preparation
 
 _TABLES = {name: f"{name}.tsv" for name in ("cells", "comparisons", "effects", "calibration", "pairs", "missed")}
@@ -32,42 +37,39 @@ _TABLES["replies"] = "replies.jsonl"
 _RUN_FILES = (*_TABLES.values(), "report.html")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Ablation:
-    """An experiment's results. Each frame is also a file of the run folder. A dry run has only `spending`."""
-
-    spending: list[Spending]
-    factors: list[str] = field(default_factory=list)
-    findings: list[str] = field(default_factory=list)
-    baseline: int = 0
-    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
-    comparisons: pd.DataFrame = field(default_factory=pd.DataFrame)
-    effects: pd.DataFrame = field(default_factory=pd.DataFrame)
-    calibration: pd.DataFrame = field(default_factory=pd.DataFrame)
-    pairs: pd.DataFrame = field(default_factory=pd.DataFrame)
-    missed: pd.DataFrame = field(default_factory=pd.DataFrame)
-    replies: pd.DataFrame = field(default_factory=pd.DataFrame)
-
-    def __repr__(self) -> str:
-        return f"<Ablation: {len(self.cells):,} cells on {len(self.pairs):,} pairs>"
-
-
 def ablate(
-    experiment: PathLike,
+    experiment: ExperimentLike,
     run_folder: PathLike | None = None,
     *,
+    models: ModelLike | Sequence[ModelLike] | None = None,
     source: OntologyLike | None = None,
     target: OntologyLike | None = None,
     dry_run: bool = False,
     **options: object,
 ) -> Ablation:
-    """Run an experiment file, or the bundled `"paper"`. `options` are the fields of `ModelOptions`.
+    """Run an experiment: a file, a mapping with a file's keys, or the bundled `"paper"` or `"demo"`.
+
+    One that has `tasks` aligns them from end to end; any other asks about labelled pairs. `models` are names or
+    objects, and take the place of its own. `options` are the fields of `ModelOptions`.
 
     >>> [spending.questions for spending in ablate("paper", dry_run=True).spending]
     [72]
     """
     dry_run = converted("dry_run", dry_run, bool)
-    plan = read_plan(experiment, Overrides(ModelOptions, options), source=source, target=target)
+    overrides = Overrides(ModelOptions, options)
+    path, values = experiment_values(experiment)
+    name = path.name if isinstance(experiment, Mapping) else Path(experiment).name
+    if "tasks" not in values:
+        plan = read_plan(experiment, overrides, source=source, target=target, model=models)
+        return _ablate_pairs(plan, name, run_folder, dry_run)
+    if source is not None or target is not None:
+        raise InputError(f"{path}: each of its tasks has its own source and target; give the ontologies there")
+    if models is not None:
+        values["models"] = models
+    return ablate_tasks(read_task_plan(path, values, overrides), name, run_folder, dry_run)
+
+
+def _ablate_pairs(plan: Plan, title: str, run_folder: PathLike | None, dry_run: bool) -> Ablation:
     examiner = Examiner(plan)
     folder = None if run_folder is None or dry_run else RunFolder(run_folder, "ablate", _RUN_FILES)
     preparation = Preparation(folder=folder)
@@ -75,29 +77,20 @@ def ablate(
     cases = Cases.of(plan.experiment, preparation)
     planned = planned_cells(plan, cases)
     recorded = recorded_cells(plan.experiment.answers, cases) if plan.experiment.answers else []
-    baseline = _find_baseline(planned + recorded, plan)
+    baseline = find_baseline([cell.levels for cell in planned + recorded], plan.experiment.baseline, plan.path)
     if dry_run:
         return Ablation(examiner.estimate(planned))
     result = _analysed(examiner.answer(planned) + recorded, cases, baseline, plan.experiment.seed, examiner.spending)
     if folder:
         tables = {name: getattr(result, name) for name in _TABLES}
-        page = ablation_page(Path(experiment).name, tables, result.factors, baseline, result.findings)
+        page = ablation_page(title, tables, result.factors, baseline, result.findings)
         files = {_TABLES[name]: table for name, table in tables.items()} | {"report.html": page}
         preparation.record(_settings(plan, examiner), {"findings": result.findings, "spending": result.spending}, files)
     for spending in result.spending:
         spending.require_no_failure()
     # One unreadable model among several is a finding, so the rule is for the whole run.
-    require_an_answer(str(experiment), Counter(result.replies["outcome"]))
+    require_an_answer(title, Counter(result.replies["outcome"]))
     return result
-
-
-def _find_baseline(cells: list[Cell], plan: Plan) -> int:
-    wanted = plan.experiment.baseline
-    check_keys(wanted, {factor for cell in cells for factor in cell.levels}, f"{plan.path}: [baseline]")
-    for number, cell in enumerate(cells):
-        if all(cell.levels.get(factor) == level for factor, level in wanted.items()):
-            return number
-    raise InputError(f"{plan.path}: [baseline]: no cell has {wanted}")
 
 
 def _settings(plan: Plan, examiner: Examiner) -> dict[str, Any]:
@@ -122,7 +115,7 @@ def _analysed(cells: list[Cell], cases: Cases, baseline: int, seed: int, spendin
 
     design = pd.DataFrame([cell.levels for cell in cells], dtype=object)
     table = pd.concat([design, _counts(replies), cell_measures(answers, seed), _usage(replies)], axis="columns")
-    table = table.assign(cell=table.index, name=_names(design), baseline=table.index == baseline)
+    table = table.assign(cell=table.index, name=cell_names(design), baseline=table.index == baseline)
     contrasts = Contrasts(answers, seed)
     comparisons = contrasts.against(baseline)
     comparisons.insert(1, "name", comparisons["cell"].map(table["name"]))
@@ -156,12 +149,3 @@ def _counts(replies: pd.DataFrame) -> pd.DataFrame:
 
 def _usage(replies: pd.DataFrame) -> pd.DataFrame:
     return replies.groupby("cell")[["input_tokens", "output_tokens", "cost"]].sum(skipna=False)
-
-
-def _names(design: pd.DataFrame) -> list[str]:
-    """Name each cell by the factors that vary."""
-    varying = [factor for factor in design if design[factor].nunique(dropna=False) > 1] or ["model"]
-    return [
-        ", ".join(str(level) if factor == "model" else f"{factor}={level}" for factor, level in row.dropna().items())
-        for _, row in design[varying].iterrows()
-    ]

@@ -73,7 +73,7 @@ def check(
     gate = CheckOptions.from_keywords(
         {"model": model, "update": update, "replay": replay, "tolerance": tolerance, **files}
     )
-    plan = read_plan(experiment, Overrides(ModelOptions, options), model=gate.model)
+    plan = read_plan(experiment, Overrides(ModelOptions, options), model=gate.model or None)
     return _check(plan, gate)
 
 

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,55 @@ _UNKNOWN = "unknown"
 _log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """A reference's equivalences, and the pairs that count for nothing."""
+
+    truth: Set[Pair]
+    ignored: Set[Pair]
+    ontologies: Ontologies | None
+
+    @classmethod
+    def read(
+        cls,
+        reference: MappingsLike,
+        train: MappingsLike | None,
+        ontologies: Ontologies | None,
+        *,
+        classes_only: bool = False,
+    ) -> Self:
+        """Read a reference. Its `?` cells and the training pairs are ignored."""
+        origin = describe(reference, "the reference")
+        table = _read(reference, origin, ontologies, classes_only)
+        truth = pairs_of(table)
+        if not truth:
+            raise InputError(f"{origin}: holds no equivalences to score against")
+        ignored = pairs_of(table, "?") | _on_vocabulary(truth)
+        if train is not None:
+            known = pairs_of(_read(train, describe(train, "train"), ontologies, classes_only))
+            _check_sides(truth, known, describe(train, "train"))
+            ignored |= known
+        return cls(truth, ignored, ontologies)
+
+    @property
+    def wanted(self) -> Set[Pair]:
+        """The pairs that an alignment is to find."""
+        return self.truth - self.ignored
+
+    def on_context(self, claims: Set[Pair]) -> set[Pair]:
+        """Return the predictions on classes that are there only as context."""
+        return {pair for pair in claims if self.ontologies and any(map(_is_context, self.ontologies, pair))}
+
+    def counted(self, claims: Set[Pair]) -> set[Pair]:
+        """Return the predictions that are either right or wrong."""
+        return set(claims - self.ignored - _on_vocabulary(claims) - self.on_context(claims))
+
+
+def _on_vocabulary(pairs: Set[Pair]) -> set[Pair]:
+    """Return the pairs of OBO's own housekeeping classes."""
+    return {pair for pair in pairs if any(OBO_IN_OWL in iri for iri in pair)}
+
+
 def evaluate(
     predicted: object,
     reference: MappingsLike | None = None,
@@ -78,28 +128,20 @@ def evaluate(
     if (source is None) != (target is None) or ((rules.classes_only or rules.semantic) and source is None):
         raise InputError("give both ontologies, with --source and --target")
     ontologies = _load_both(source, target)
-    origin = describe(reference, "the reference")
-    wanted = _read(reference, origin, ontologies, rules.classes_only)
+    standard = Reference.read(reference, train, ontologies, classes_only=rules.classes_only)
     offered = _read(predicted, describe(predicted, "the predictions"), ontologies, rules.classes_only)
     if rules.threshold is not None:
         offered = offered[~(offered["confidence"] < rules.threshold)]
-    truth, claims = pairs_of(wanted), pairs_of(offered)
-    if not truth:
-        raise InputError(f"{origin}: holds no equivalences to score against")
-    _check_sides(claims, truth, origin)
-    ignored = pairs_of(wanted, "?") | {pair for pair in truth | claims if any(OBO_IN_OWL in iri for iri in pair)}
-    if train is not None:
-        known = pairs_of(_read(train, describe(train, "train"), ontologies, rules.classes_only))
-        _check_sides(truth, known, describe(train, "train"))
-        ignored |= known
-    context = {pair for pair in claims if ontologies and any(map(_is_context, ontologies, pair))}
+    truth, claims = standard.truth, pairs_of(offered)
+    _check_sides(claims, truth, describe(reference, "the reference"))
+    ignored, context = standard.ignored | _on_vocabulary(claims), standard.on_context(claims)
     scores = _scores(claims, truth, ignored, context)
     if ontologies is None:
         return scores
     if rules.semantic:
         from alignprompt.evaluation.partial import with_partial_credit
 
-        scores = with_partial_credit(scores, claims - context - ignored, truth - ignored, ontologies, rules.semantic)
+        scores = with_partial_credit(scores, standard.counted(claims), standard.wanted, ontologies, rules.semantic)
     by_kind = {
         group: _scores(claims & pairs, truth & pairs, ignored, context & pairs)
         for group, pairs in _by_kind(claims | truth, ontologies).items()

@@ -1,1 +1,1 @@
-"""What `ablate` and `check` share: the experiment file, its labelled pairs, and their answers."""
+"""What `ablate` and `check` share: the experiment file, its labelled pairs or whole tasks, and their answers."""

@@ -60,7 +60,7 @@ class Examiner:
 
     def __init__(self, plan: Plan, *, cache_local: bool = True) -> None:
         budget = Budget(plan.options.budget)
-        models = {name: open_model(name, plan.options, budget) for name in plan.experiment.models}
+        models = {name: open_model(model, plan.options, budget) for name, model in plan.models.items()}
         self.askers = {name: Asker(model, cache_local=cache_local) for name, model in models.items()}
 
     def estimate(self, cells: list[Cell]) -> list[Spending]:

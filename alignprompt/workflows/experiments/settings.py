@@ -1,30 +1,32 @@
 """The experiment file."""
 
-import math
 from dataclasses import dataclass, field, fields, replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from alignprompt import defaults
 from alignprompt.errors import InputError
-from alignprompt.models import ModelOptions
+from alignprompt.models import ModelLike, ModelOptions
 from alignprompt.ontology import OntologyLike
 from alignprompt.prompts import PromptConfig
 from alignprompt.prompts.presets import config_from, prompt_files
 from alignprompt.settings.base import Overrides
-from alignprompt.settings.checking import build, check_keys
+from alignprompt.settings.checking import build, errors_at
 from alignprompt.settings.prompts import FACTORS
 from alignprompt.storage.datasets import find_task, require_task
-from alignprompt.storage.files import PathLike, read_toml
-from alignprompt.storage.locations import DATASETS
+from alignprompt.workflows.experiments.grid import (
+    FILE_OPTIONS,
+    ExperimentLike,
+    check_factors,
+    crossed_levels,
+    experiment_values,
+    model_options,
+    models_by_name,
+)
 
 BUNDLED = "paper"
-MAX_CONFIGURATIONS = 2_000
 
 _PATHS = ("source", "target", "pairs", "candidates", "reference", "examples", "answers")
-# Whoever wrote a shared experiment file must not choose where the reader's key and prompts are sent.
-_OPTIONS = [name for name in ModelOptions.options() if name not in {"base_url", "scheduler"}]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +69,7 @@ class Plan:
     configurations: list[tuple[dict[str, Any], PromptConfig]]
     """Each with the levels of the factors that the experiment lists, as they were written."""
     options: ModelOptions
+    models: dict[str, ModelLike]
 
     @property
     def files(self) -> list[Any]:
@@ -76,16 +79,17 @@ class Plan:
 
 
 def read_plan(
-    path: PathLike,
+    given: ExperimentLike,
     options: Overrides[ModelOptions],
     *,
     source: OntologyLike | None = None,
     target: OntologyLike | None = None,
-    model: str | None = None,
+    model: object = None,
 ) -> Plan:
-    """Read an experiment file. The options, and any ontology or model that is given, take the place of its own."""
-    path = DATASETS / "hard-cases" / "experiment.toml" if str(path) == BUNDLED else Path(path)
-    values = read_toml(path)
+    """Read an experiment on pairs. The options, and any ontology or models that are given, replace its own."""
+    path, values = experiment_values(given)
+    if "tasks" in values:
+        raise InputError(f"{path}: aligns whole tasks, but this needs an experiment on labelled pairs")
     _check_placement(values, path)
     for name in values.keys() & _PATHS:
         if not (isinstance(values[name], str) and values[name].strip()):
@@ -97,52 +101,35 @@ def read_plan(
         values = {"source": str(task.source), "target": str(task.target), **values}
         if values.keys().isdisjoint(("pairs", "candidates", "reference")):
             values["reference"] = str(task.file("reference"))
-    values["models"] = _listed(values.get("models", [] if "answers" in values else defaults.MODEL))
-    experiment = build(Experiment, values, path)
-    overrides: dict[str, Any] = {"source": source, "target": target, "models": [model] if model else None}
+    own_models = values.get("models", [] if "answers" in values else defaults.MODEL)
+    with errors_at(path):
+        models = models_by_name(own_models if model is None else model)
+    experiment = build(Experiment, values | {"models": list(models)}, path)
+    overrides: dict[str, Any] = {"source": source, "target": target}
     experiment = replace(experiment, **{name: value for name, value in overrides.items() if value is not None})
     if not (experiment.models or experiment.answers):
         raise InputError(f"{path}: models is empty")
     if (experiment.models or experiment.reference) and None in (experiment.source, experiment.target):
         raise InputError(f"{path}: source and target are needed")
-    check_keys(experiment.options, _OPTIONS, f"{path}: [options]")
-    model_options = options.applied_to(ModelOptions.from_table(experiment.options, f"{path}: [options]"))
-    return Plan(path, experiment, _configurations(experiment, path), model_options)
+    asking = model_options(experiment.options, options, path)
+    return Plan(path, experiment, _configurations(experiment, path), asking, models)
 
 
 def _check_placement(values: dict[str, Any], path: Path) -> None:
     """In TOML a key belongs to the table above it, so a right key is easily in the wrong place."""
     own = {setting.name for setting in fields(Experiment)}
     for key in values.keys() - own:
-        if key in FACTORS or key in _OPTIONS:
+        if key in FACTORS or key in FILE_OPTIONS:
             raise InputError(f"{path}: {key} belongs under {'[prompt] or [grid]' if key in FACTORS else '[options]'}")
     for table in ("prompt", "grid", "vectors", "options"):
         for key in own.difference(FACTORS).intersection(values[table] if isinstance(values.get(table), dict) else ()):
             raise InputError(f"{path}: {key} stands under [{table}], but belongs above the first table")
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _configurations(experiment: Experiment, path: Path) -> list[tuple[dict[str, Any], PromptConfig]]:
     tables = {"prompt": experiment.prompt, "grid": experiment.grid, "vectors": experiment.vectors}
-    for name, table in tables.items():
-        check_keys(table, FACTORS, f"{path}: [{name}]")
-        for factor, levels in table.items():
-            if sum(factor in other for other in tables.values()) > 1:
-                raise InputError(f"{path}: {factor} is set in more than one of [prompt], [grid] and [vectors]")
-            if levels == []:
-                raise InputError(f"{path}: [{name}]: {factor} lists no values")
-    grid, vectors = ({factor: _listed(levels) for factor, levels in tables[n].items()} for n in ("grid", "vectors"))
-    if len({len(levels) for levels in vectors.values()}) > 1:
-        lengths = ", ".join(f"{factor} has {len(levels)}" for factor, levels in vectors.items())
-        raise InputError(f"{path}: [vectors] are paired by position, so they must be equally long: {lengths}")
-    rows = list(zip(*vectors.values(), strict=True)) or [()]
-    if (count := len(rows) * math.prod(map(len, grid.values()))) > MAX_CONFIGURATIONS:
-        raise InputError(f"{path}: {count:,} prompt configurations; the limit is {MAX_CONFIGURATIONS:,}")
+    check_factors(tables, dict.fromkeys(tables, FACTORS), path)
     distinct: dict[PromptConfig, dict[str, Any]] = {}
-    for row, *crossed in product(rows, *grid.values()):
-        levels = dict(zip([*vectors, *grid], [*row, *crossed], strict=True))
+    for levels in crossed_levels(experiment.grid, experiment.vectors, path):
         distinct.setdefault(config_from(experiment.prompt | levels, path.parent, path), levels)
     return [(levels, config) for config, levels in distinct.items()]
