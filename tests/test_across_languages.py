@@ -1,4 +1,3 @@
-# ruff: noqa: RUF001 (the names are in many alphabets)
 """Ontologies in other languages than English, and in several."""
 
 import logging

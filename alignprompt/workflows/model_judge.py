@@ -14,12 +14,13 @@ from alignprompt.matching.judge.judgement import Judge, Judgement
 from alignprompt.matching.judge.questions import questions_about
 from alignprompt.matching.matcher import Matcher
 from alignprompt.matching.problem import Problem
-from alignprompt.models import Abilities, Asker, ModelLike, ModelOptions, Spending, open_model
+from alignprompt.models import Abilities, Asker, ModelLike, ModelOptions, Spending
 from alignprompt.prompts import Example, Verdict, questioner_for
 from alignprompt.prompts.inquiry import Questioner, prompts_of, replies_by_inquiry
 from alignprompt.prompts.other_names import NamePrompter
 from alignprompt.prompts.presets import NAMING, PromptLike, naming_config, prompt_configs
-from alignprompt.prompts.reply_length import more_reply_tokens, with_room_for
+from alignprompt.prompts.reply_length import more_reply_tokens
+from alignprompt.workflows.opening import open_for_prompts
 from alignprompt.workflows.reply_records import names_record, reply_record
 
 Side = Literal["source", "target"]
@@ -44,12 +45,10 @@ class ModelJudge:
 
     def __init__(self, model: ModelLike, prompt: PromptLike | None, options: ModelOptions) -> None:
         absent = isinstance(model, str) and model.strip().lower() == defaults.NO_MODEL
-        self.asker = None if absent else Asker(open_model(model, options))
+        self.asker = None if absent else Asker(open_for_prompts(model, [prompt], options))
         self.name = self.asker.model.name if self.asker else defaults.NO_MODEL
         abilities = self.asker.abilities if self.asker else Abilities()
         self.configs = prompt_configs(prompt or abilities.default_prompt)
-        if self.asker and (roomier := with_room_for(self.configs.values(), options, abilities)) != options:
-            self.asker = Asker(open_model(model, roomier))
         self._options = options
         self._questioners: dict[str, Questioner] = {}
         self._records: list[dict[str, Any]] = []

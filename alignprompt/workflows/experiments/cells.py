@@ -9,17 +9,17 @@ import pandas as pd
 
 from alignprompt.errors import InputError
 from alignprompt.mappings.bioml import PAIR_COLUMNS
-from alignprompt.models import Asker, Model, Reply, Spending, open_model
-from alignprompt.models.abilities import abilities_of
+from alignprompt.models import Asker, Reply, Spending
 from alignprompt.models.answer_words import find_words
 from alignprompt.models.cost import Budget
 from alignprompt.models.protocol import AnswerWord
 from alignprompt.prompts import questioner_for
 from alignprompt.prompts.inquiry import Inquiry, Order, prompts_of, replies_by_inquiry
-from alignprompt.prompts.reply_length import more_reply_tokens, with_room_for
+from alignprompt.prompts.reply_length import more_reply_tokens
 from alignprompt.storage.tables import parse_score, read_table
 from alignprompt.workflows.experiments.pairs import Cases, numbered, with_iris
 from alignprompt.workflows.experiments.settings import Plan
+from alignprompt.workflows.opening import open_for_prompts
 from alignprompt.workflows.reply_records import reply_record
 
 MAX_QUESTIONS = 5_000_000
@@ -70,7 +70,8 @@ class Examiner:
 
     def __init__(self, plan: Plan, *, cache_local: bool = True) -> None:
         budget = Budget(plan.options.budget)
-        models = {name: _opened(name, plan, budget) for name in plan.experiment.models}
+        configs = [config for _, config in plan.configurations]
+        models = {name: open_for_prompts(model, configs, plan.options, budget) for name, model in plan.models.items()}
         self.askers = {name: Asker(model, cache_local=cache_local) for name, model in models.items()}
 
     def estimate(self, cells: list[Cell]) -> list[Spending]:
@@ -93,12 +94,6 @@ class Examiner:
     def spending(self) -> list[Spending]:
         """What each model was asked."""
         return [asker.spending for asker in self.askers.values()]
-
-
-def _opened(name: str, plan: Plan, budget: Budget) -> Model:
-    model = open_model(name, plan.options, budget)
-    roomier = with_room_for((config for _, config in plan.configurations), plan.options, abilities_of(model))
-    return model if roomier == plan.options else open_model(name, roomier, budget)
 
 
 def _questions(cells: list[Cell], model: str) -> tuple[list[str], list[int]]:
