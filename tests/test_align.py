@@ -192,7 +192,7 @@ def test_the_good_judge_is_picked_and_helps_within_the_cap(anatomy_f1):
     f1, judgement = anatomy_f1(poor=0.55, good=0.9, constant=None)
     assert judgement.judge == "good"
     assert f1 > anatomy_f1()[0] + 0.01
-    assert judgement.controls + len(judgement.asked) <= 600
+    assert judgement.controls + len(judgement.asked) <= 4_000
 
 
 def test_ncit_doid(data, ncit_doid):

@@ -75,7 +75,6 @@ def test_settings_are_converted_and_frozen_however_they_are_made():
         ({"threshold": 45}, "threshold must be above 0 and at most 1, not 45"),
         ({"temperature": "nan"}, "temperature must be a number"),
         ({"max_questions": 2.5}, "max_questions must be a whole number"),
-        ({"max_questions": None}, "max_questions must be a whole number"),
         ({"repair": "perhaps"}, "repair must be true or false"),
         ({"dry_run": "perhaps"}, "dry_run must be true or false"),
         ({"language": ["de"]}, "language must be text"),

@@ -51,7 +51,7 @@ def align(
     )
     if dry_run or output is None:
         show_estimate(result.spending)
-        show("These are upper bounds: a model that does badly on the controls is asked less. Nothing was sent.")
+        show("These are upper bounds: only a model that proves good is asked so much. Nothing was sent.")
         return
     show("Pairs left after each stage")
     for stage, count in result.stages.items():

@@ -13,7 +13,8 @@ from alignprompt.matching.context import Context, find_candidates
 from alignprompt.matching.encoder_choice import choose_encoder
 from alignprompt.matching.inversions import inverted_by_surer
 from alignprompt.matching.judge.judgement import Judge, Judgement, ask
-from alignprompt.matching.judge.questions import QuestionPlan, select_questions
+from alignprompt.matching.judge.other_names import STEP, Namer
+from alignprompt.matching.judge.questions import QuestionPlan, default_max_questions, select_questions
 from alignprompt.matching.meanings import Meanings
 from alignprompt.matching.policy import ManyToMany, OneToOne
 from alignprompt.matching.problem import Problem
@@ -64,14 +65,28 @@ class Matcher:
         """The candidates after the last stage."""
         return list(self.after_stage.values())[-1]
 
-    def questions(self, judge_count: int = 1) -> QuestionPlan:
-        """Say what this many judges would be asked."""
-        return select_questions(self.context, self.candidates, self.options.max_questions, judge_count)
+    @property
+    def max_questions(self) -> int:
+        """The most questions, as given or as the size of the task allows."""
+        given = self.options.max_questions
+        return default_max_questions(self.context.problem) if given is None else given
 
-    def decide(self, judges: Mapping[str, Judge] | None = None) -> Decision:
-        """Ask the best of the judges about the unsure pairs, and choose the alignment."""
+    def questions(self, judge_count: int = 1, *, with_naming: bool = False) -> QuestionPlan:
+        """Say what this many judges might be asked."""
+        return select_questions(self.context, self.candidates, self.max_questions, judge_count, with_naming=with_naming)
+
+    def decide(self, judges: Mapping[str, Judge] | None = None, namer: Namer | None = None) -> Decision:
+        """Ask the best of the judges, and choose the alignment. A namer helps entities that have no good candidate."""
+        if not judges:
+            return self._decision(None)
+        plan = self.questions(len(judges), with_naming=namer is not None)
+        judgement = ask(judges, plan, self.context, self.candidates, namer)
+        if judgement.candidates is self.candidates:
+            return self._decision(judgement)
+        return replace(self, after_stage={**self.after_stage, STEP: judgement.candidates})._decision(judgement)
+
+    def _decision(self, judgement: Judgement | None) -> Decision:
         candidates, policy = self.candidates, self.context.policy
-        judgement = ask(judges, self.questions(len(judges)), candidates) if judges else None
         confidence = candidates.with_given(judgement.confidence if judgement else candidates.confidence)
 
         left = {stage: after.plausible & after.eligible for stage, after in self.after_stage.items()}

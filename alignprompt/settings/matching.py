@@ -13,7 +13,9 @@ from alignprompt.settings.reading import Branches, Kinds, ReadOptions
 class MatchOptions(Settings):
     """How the matcher works. The threshold defaults to the one that was fitted with the scorer."""
 
-    max_questions: int = option(600, "The most questions to the model.", Range(least=0))
+    max_questions: int | None = option(
+        None, "The most questions to the model.", Range(least=0), shown_default="1,000 and the smaller side's size"
+    )
     many_to_many: bool = option(False, "Keep every pair that reaches the threshold.")
     threshold: float | None = option(
         None, "The least confidence of a mapping.", Range(above=0, most=1), shown_default="the scorer's"

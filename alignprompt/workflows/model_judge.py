@@ -1,16 +1,17 @@
 """A language model under one or more prompts, as the matcher's judges."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from alignprompt import defaults
 from alignprompt.matching.judge.controls import Question
 from alignprompt.matching.judge.judgement import Judge, Judgement
+from alignprompt.matching.judge.other_names import Namer, Side
 from alignprompt.matching.judge.questions import questions_about
 from alignprompt.matching.matcher import Matcher
 from alignprompt.matching.problem import Problem
@@ -21,10 +22,6 @@ from alignprompt.prompts.other_names import NamePrompter
 from alignprompt.prompts.presets import NAMING, PromptLike, naming_config, prompt_configs
 from alignprompt.prompts.reply_length import more_reply_tokens, with_room_for
 from alignprompt.workflows.reply_records import names_record, reply_record
-
-Side = Literal["source", "target"]
-Namer = Callable[[Side, Sequence[int], str], list[list[str]]]
-"""Takes a side, some of its entities and the tag of the language that is wanted, and gives each entity's names."""
 
 
 @dataclass(frozen=True)
@@ -106,12 +103,21 @@ class ModelJudge:
         """Say what the most questions that the matcher could ask would take, under the longest prompt."""
         if self.asker is None:
             return None
-        plan = matcher.questions(len(self.configs))
-        controls = self._prompts(plan.controls.matches + plan.controls.others)
-        unsure = self._prompts(questions_about(matcher.candidates, plan.rows))
-        longest = max(unsure, key=lambda name: sum(map(len, unsure[name])))
-        planned = [*controls.items(), (longest, unsure[longest])]
+        plan = matcher.questions(len(self.configs), with_naming=self.namer is not None)
+        trial = self._prompts(plan.controls.questions + questions_about(matcher.candidates, plan.trial_rows))
+        questions = questions_about(matcher.candidates, plan.later_rows)
+        questions += plan.naming.longest_questions(matcher.context) if plan.naming else []
+        # The rounds may part an entity's candidates, so each is counted as a choice of its own.
+        alone = [self._prompts([question]) for question in questions]
+        later = {name: {text for own in alone for text in own[name]} for name in self.configs}
+        longest = max(later, key=lambda name: sum(map(len, later[name])))
+        planned = [*trial.items(), (longest, later[longest])]
         more_tokens = {text: more_reply_tokens(self.configs[name]) for name, texts in planned for text in texts}
+        if plan.naming:
+            config = naming_config(self.configs.values())
+            prompter = NamePrompter(getattr(self._problem, plan.naming.side), config)
+            for number in plan.naming.entities.tolist():
+                more_tokens[prompter.prompt(number, plan.naming.language)] = more_reply_tokens(config)
         return self.asker.estimate(list(more_tokens), more_tokens=more_tokens)
 
     def _prompts(self, questions: Sequence[Question]) -> dict[str, set[str]]:

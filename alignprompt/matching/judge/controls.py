@@ -17,7 +17,7 @@ from alignprompt.ontology.hierarchy import Flags, Floats
 _MATCHES_CONSIDERED = 1_000
 _RELATIVES_CONSIDERED = 40
 """These two are ample to find a hundred good controls, and keep the work small."""
-_TYPICAL_SIMILARITY = 0.7
+TYPICAL_SIMILARITY = 0.7
 """About how alike in spelling the names of an unsure pair are."""
 _GAP_WEIGHT = 3
 """A control that spelling can solve misleads, so that counts for more than being untypical."""
@@ -38,6 +38,11 @@ class Controls:
     matches: list[Question]
     others: list[Question]
     hard: int
+
+    @property
+    def questions(self) -> list[Question]:
+        """The matches, then the non-matches."""
+        return self.matches + self.others
 
 
 def choose_controls(context: Context, sure: Pairs, count: int) -> Controls:
@@ -74,7 +79,7 @@ def _misfit(gap: Floats, similarity: Floats) -> Floats:
     >>> _misfit(np.array([0.0, 0.1, 0.0]), np.array([0.7, 0.7, 0.2])).round(2).tolist()
     [0.0, 0.3, 0.5]
     """
-    return np.asarray(_GAP_WEIGHT * gap + np.abs(similarity - _TYPICAL_SIMILARITY))
+    return np.asarray(_GAP_WEIGHT * gap + np.abs(similarity - TYPICAL_SIMILARITY))
 
 
 def _differing_names(lexicon: Lexicon, matches: Pairs) -> tuple[NameNumbers, NameNumbers]:
@@ -82,7 +87,7 @@ def _differing_names(lexicon: Lexicon, matches: Pairs) -> tuple[NameNumbers, Nam
     match, left, right = full_name_pairs(lexicon, matches)
     lent = np.maximum(lexicon.source.kind[left], lexicon.target.kind[right]) == Kind.LENT
     same = _have_same_words(lexicon, left, right)
-    untypical = np.abs(trigram_similarity(lexicon, left, right) - _TYPICAL_SIMILARITY)
+    untypical = np.abs(trigram_similarity(lexicon, left, right) - TYPICAL_SIMILARITY)
     # Each term outweighs all the later ones.
     best = best_in_group(match, -(2 * lent + same + untypical))
     return left[best], right[best]

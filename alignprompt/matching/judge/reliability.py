@@ -1,86 +1,99 @@
 """How far a judge can be trusted, estimated with no reference.
 
-Each answered pair comes with a prior probability of being a match: near 1 or 0 for a control, the scorer's
-confidence otherwise. Expectation-maximisation then finds how often each grade of answer goes with a match and
-with a non-match, as Dawid and Skene (1979) do for observers. Their ratio is the answer's weight.
+An answer is read in two steps: yes or no, and then firm or weak. Each step is a choice between two, and has its own
+profiles. So a model that says no to everything still counts for as much as its probabilities tell.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from alignprompt.matching.judge.looks import Looks, typical_looks
+from alignprompt.matching.judge.profiles import Profiles, all_profiles
 from alignprompt.matching.odds import from_log_odds, to_log_odds
-from alignprompt.ontology.hierarchy import Floats, Indices
+from alignprompt.ontology.hierarchy import Floats
 from alignprompt.prompts import Verdict
 
-MAX_WEIGHT = 3.0
-"""The most log odds that one answer adds."""
-
-_IS_YES = np.array([False, False, True, True])
-_GRADES = len(_IS_YES)
-_IMAGINED_ANSWERS = 8
-"""For matches and for non-matches, this many answers that tell nothing are counted in. Few answers so weigh little."""
-_ROUNDS = 30
+_PROVEN = 0.9
+"""Until skill is this likely, answers count for nothing. Else a coin would tip the pairs that all but tie."""
+_UNANSWERED = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """The log odds that each grade of answer adds: a firm no, a weak no, a weak yes, a firm yes."""
+    """What a judge's answers show of it, and the log odds that each of them adds."""
 
+    yes_or_no: Profiles
+    among_noes: Profiles | None
+    among_yeses: Profiles | None
+    """How the judge chooses the higher score of two grades. None where all its scores are equal."""
     weights: Floats
-    cuts: tuple[float, float]
-    auc: float
-    """The estimated chance that a match gets a higher grade than a non-match. A useless judge has 0.5."""
-    reach: float
-    """How far an answer may well move a pair's log odds: one and a half times the typical weight."""
 
     @classmethod
-    def estimate(cls, verdicts: Sequence[Verdict], priors: Floats, max_weight: float = MAX_WEIGHT) -> Self:
-        """Estimate from the answered questions; the others tell nothing."""
+    def estimate(cls, verdicts: Sequence[Verdict], prior_log_odds: Floats, looks: Looks, controls: int = 0) -> Self:
+        """Estimate from some verdicts, of which the first so many are on controls. One with no answer adds nothing."""
         scores = np.array([verdict.score for verdict in verdicts])
-        cuts = _middle(scores[scores < 0.5]), _middle(scores[scores > 0.5])
-        grades, prior_odds = (
-            _grades(scores[scores != 0.5], cuts),
-            to_log_odds(priors[scores != 0.5].clip(0.02, 0.98)),
+        answered, said_yes = scores != _UNANSWERED, scores > _UNANSWERED
+        is_control = np.arange(len(scores)) < controls
+        weights = np.zeros(len(scores))
+        yes_or_no, weights[answered] = all_profiles().after(
+            looks[answered], prior_log_odds[answered], said_yes[answered], is_control[answered]
         )
-        imagined = _IMAGINED_ANSWERS * np.bincount(grades, minlength=_GRADES) / max(len(grades), 1) + 1e-9
-        weights = np.zeros(_GRADES)
-        for _ in range(_ROUNDS):
-            match = from_log_odds(prior_odds + weights[grades])
-            counts = np.array([np.bincount(grades, side, _GRADES) for side in (match, 1 - match)]) + imagined
-            given_match, given_other = _in_order(counts) / counts.sum(axis=1, keepdims=True)
-            weights = np.log(given_match / given_other)
-        auc = given_match @ (np.cumsum(given_other) - given_other / 2)
+        log_odds = prior_log_odds + weights
+
+        grades: list[Profiles | None] = []
+        for alike in (answered & ~said_yes, said_yes):
+            if (cut := _middle(scores[alike])) is None:
+                grades.append(None)
+                continue
+            # The first step has corrected these log odds already.
+            no_controls = np.zeros(alike.sum(), dtype=bool)
+            profiles, added = all_profiles().after(looks[alike], log_odds[alike], scores[alike] > cut, no_controls)
+            weights[alike] += added
+            grades.append(profiles)
         # A no never speaks for a match, even from a model that says no to everything, nor a yes against one.
-        weights = np.where(_IS_YES, weights.clip(0, max_weight), weights.clip(-max_weight, 0))
-        typical = np.sqrt((given_match + given_other) / 2 @ weights**2) if len(grades) else 0
-        return cls(weights, cuts, float(auc), min(1.5 * float(typical), max_weight))
+        weights = np.where(said_yes, weights.clip(min=0), weights.clip(max=0))
+        estimated = cls(yes_or_no, grades[0], grades[1], weights)
+        return estimated if estimated.chance_of_skill >= _PROVEN else replace(estimated, weights=np.zeros(len(scores)))
 
-    def weigh(self, verdicts: Sequence[Verdict]) -> Floats:
-        """Return the log odds that each verdict adds. One without an answer adds nothing."""
-        scores = np.array([verdict.score for verdict in verdicts])
-        return np.where(scores == 0.5, 0.0, self.weights[_grades(scores, self.cuts)])
+    @property
+    def chance_of_skill(self) -> float:
+        """The probability that the judge knows anything beyond the looks, by one step or by all of them together."""
+        # Skill was an even bet beforehand, so the steps' log odds add up.
+        log_odds = to_log_odds(np.array([step.chance_of_skill for step in self.steps]))
+        return float(from_log_odds(np.maximum(log_odds.max(), log_odds.sum())))
+
+    @property
+    def steps(self) -> list[Profiles]:
+        """The profiles of each step that the judge's answers have."""
+        return [step for step in (self.yes_or_no, self.among_noes, self.among_yeses) if step is not None]
+
+    @property
+    def auc(self) -> float:
+        """The chance that a match gets a higher grade than a non-match of the same looks. A useless judge has 0.5."""
+        yes, weak_no, firm_yes = map(_typical_rates, (self.yes_or_no, self.among_noes, self.among_yeses))
+        grades = [(1 - yes) * (1 - weak_no), (1 - yes) * weak_no, yes * (1 - firm_yes), yes * firm_yes]
+        if_match, if_other = np.array(grades).T
+        return float(if_match @ (np.cumsum(if_other) - if_other / 2))
 
 
-def _middle(scores: Floats) -> float:
-    """Return the cut that comes nearest to halving the scores, and parts no equal ones."""
+def _typical_rates(profiles: Profiles | None) -> Floats:
+    """Return the chance of the higher answer about a typical unsure pair, if it is a match and if it is not."""
+    if profiles is None:
+        return np.zeros(2)
+    return np.concatenate([profiles.chance @ rates for rates in profiles.yes_rates(typical_looks())])
+
+
+def _middle(scores: Floats) -> float | None:
+    """Return the cut that comes nearest to halving the scores, and parts no equal ones.
+
+    >>> _middle(np.array([0.5, 1.0, 1.0, 1.0])), _middle(np.array([1.0, 1.0]))
+    (0.75, None)
+    """
     values, counts = np.unique(scores, return_counts=True)
     if len(values) < 2:
-        return 0.5
+        return None
     place = np.abs(np.cumsum(counts)[:-1] - len(scores) / 2).argmin()
     return float(values[place : place + 2].mean())
-
-
-def _grades(scores: Floats, cuts: tuple[float, float]) -> Indices:
-    return np.where(scores < 0.5, scores > cuts[0], 2 + (scores > cuts[1])).astype(np.int64)
-
-
-def _in_order(counts: Floats) -> Floats:
-    """Pool neighbouring grades until a firmer yes never speaks less for a match."""
-    from scipy.optimize import isotonic_regression
-
-    totals = counts.sum(axis=0)
-    share = isotonic_regression(counts[0] / totals, weights=totals).x
-    return np.asarray(np.array([share, 1 - share]) * totals)
