@@ -27,5 +27,6 @@ def ranking_scores(decision: Decision) -> Floats:
     embedded = listed[rank_in_group(candidates.pairs.source[listed], spelling[listed]) < _EMBEDDED_A_SOURCE]
 
     likeness = _SPELLING_SHARE * spelling
-    likeness[embedded] += (1 - _SPELLING_SHARE) * Embedded(context, candidates, embedded).likeness.clip(0, 1)
+    if context.meanings is not None:
+        likeness[embedded] += (1 - _SPELLING_SHARE) * Embedded(context, candidates, embedded).likeness.clip(0, 1)
     return np.where(hopeless, PLAUSIBLE * likeness * ~candidates.rejected, decision.confidence)
