@@ -23,6 +23,7 @@ from alignprompt.settings.checking import converted
 from alignprompt.settings.matching import MatchSettings
 from alignprompt.storage.files import PathLike
 from alignprompt.storage.runs import RunFolder
+from alignprompt.workflows.callable_judge import JudgeFunction
 from alignprompt.workflows.model_judge import JudgeSummary, ModelJudge
 from alignprompt.workflows.preparation import Preparation
 from alignprompt.workflows.problems import Backgrounds, MatchInputs, prepare_matching, shared_entities
@@ -76,6 +77,7 @@ def align(
     *,
     model: ModelLike = defaults.MODEL,
     prompt: PromptLike | None = None,
+    judge: JudgeFunction | None = None,
     train: MappingsLike | None = None,
     background: Backgrounds = (),
     run_folder: PathLike | None = None,
@@ -89,6 +91,9 @@ def align(
     `Kinds`, `Branches` and `ModelOptions`. A dry run gives no mappings, only the most that the questions would take.
     An output that has a person's decisions besides those in `train` is replaced only with `overwrite`.
 
+    `judge` takes the place of a model. It gets a list of questions, each with `source`, `target`, `source_label` and
+    `target_label`, and returns for each the probability of an equivalence, or `None`.
+
     >>> from alignprompt.storage.locations import DATASETS
     >>> result = align(DATASETS / "demo/clinic.ttl", DATASETS / "demo/registry.obo", model="none")
     >>> result.mappings.loc[0, ["source_label", "target_label"]].tolist()
@@ -100,20 +105,20 @@ def align(
         format_of(output)
     folder = None if run_folder is None or dry_run else RunFolder(run_folder, "align", _RUN_FILES)
     preparation = Preparation(folder=folder, mapping_file=output, overwrite=overwrite)
-    inputs = MatchInputs(source, target, model, prompt, train, background)
-    problem, training, judge = prepare_matching(inputs, settings, preparation)
+    inputs = MatchInputs(source, target, model, prompt, train, background, judge=judge)
+    problem, training, asked = prepare_matching(inputs, settings, preparation)
 
-    judges = judge.judges(problem)
+    judges = asked.judges(problem)
     matcher = Matcher.of(problem, settings.matching)
     if dry_run:
-        return Alignment(mapping_table({"source": [], "target": []}), {}, spending=judge.estimate(matcher))
-    decision = matcher.decide(judges)
+        return Alignment(mapping_table({"source": [], "target": []}), {}, spending=asked.estimate(matcher))
+    decision = matcher.decide(judges, asked.namer)
     shared = shared_entities(problem.source, problem.target)
     result = Alignment(
-        _mappings(decision, training, judge.name),
+        _mappings(decision, training, asked.name),
         decision.stages,
-        judge.summarise(decision.judgement),
-        judge.spending,
+        asked.summarise(decision.judgement),
+        asked.spending,
         folder.path if folder else None,
         len(shared),
         dict(Counter(problem.source.kind_of(number).noun for number in shared.source.tolist())),
@@ -123,7 +128,7 @@ def align(
         recorded = asdict(matcher.options) | asdict(settings.reading) | asdict(settings.branches)
         recorded |= asdict(settings.entities)
         recorded["threshold"] = matcher.context.policy.threshold
-        _record(preparation, result, decision, training, judge, recorded)
+        _record(preparation, result, decision, training, asked, recorded)
     if output is not None:
         result.write(output, overwrite=overwrite)
     if result.spending:

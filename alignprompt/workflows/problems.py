@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from alignprompt import defaults
+from alignprompt.errors import InputError
 from alignprompt.mappings import MappingSet, MappingsLike, read_mapping_set
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.problem import Problem
@@ -17,6 +19,7 @@ from alignprompt.prompts.presets import PromptLike, prompt_files
 from alignprompt.settings.matching import MatchSettings
 from alignprompt.settings.reading import KINDS, Kinds
 from alignprompt.storage.datasets import task_files
+from alignprompt.workflows.callable_judge import CallableJudge, JudgeFunction
 from alignprompt.workflows.identifiers import describe
 from alignprompt.workflows.model_judge import ModelJudge
 from alignprompt.workflows.preparation import Preparation
@@ -39,6 +42,7 @@ class MatchInputs:
     background: Backgrounds
     named: tuple[Sequence[str], Sequence[str]] = ((), ())
     """The ids on each side that must get a score, whichever kinds the options choose."""
+    judge: JudgeFunction | None = None
 
 
 def prepare_matching(
@@ -49,7 +53,7 @@ def prepare_matching(
         repair_program()
     source, target, train = task_files(inputs.source, inputs.target, inputs.train)
     backgrounds = as_list(inputs.background)
-    judge = ModelJudge(inputs.model, inputs.prompt, settings.asking)
+    judge = _judge(inputs, settings)
     preparation.protect(source, target, *backgrounds)
     preparation.protect_mappings(train)
     preparation.protect(*prompt_files(inputs.prompt, judge.configs.values()))
@@ -70,6 +74,14 @@ def prepare_matching(
         training = Training.of(given, source, target, describe(train, "train"))
         preparation.check_carried(MappingSet(training.kept))
     return _problem(source, target, bridges, training), training, judge
+
+
+def _judge(inputs: MatchInputs, settings: MatchSettings) -> ModelJudge:
+    if inputs.judge is None:
+        return ModelJudge(inputs.model, inputs.prompt, settings.asking)
+    if inputs.model not in (defaults.MODEL, defaults.NO_MODEL) or inputs.prompt is not None:
+        raise InputError("a judge takes the place of the model and its prompt; give one or the other")
+    return CallableJudge(inputs.judge)
 
 
 def _warn_of_absent_kinds(source: Ontology, target: Ontology, kinds: Sequence[str]) -> None:

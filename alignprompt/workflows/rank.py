@@ -22,6 +22,7 @@ from alignprompt.settings.checking import converted
 from alignprompt.settings.matching import MatchSettings
 from alignprompt.storage.datasets import find_task, require_task
 from alignprompt.storage.files import PathLike, write_file
+from alignprompt.workflows.callable_judge import JudgeFunction
 from alignprompt.workflows.identifiers import require_pairs
 from alignprompt.workflows.model_judge import JudgeSummary
 from alignprompt.workflows.preparation import Preparation
@@ -52,6 +53,7 @@ def rank(
     *,
     model: ModelLike = defaults.MODEL,
     prompt: PromptLike | None = None,
+    judge: JudgeFunction | None = None,
     train: MappingsLike | None = None,
     background: Backgrounds = (),
     answers: bool | None = None,
@@ -62,7 +64,7 @@ def rank(
     """Score each candidate as `align` would. The lists' true targets play no part.
 
     With `answers`, each candidate also says whether it is in the alignment. That is Bio-LLM's format, and
-    the default for a file that has unmatched sources. `overwrite` and `options` are those of `align`.
+    the default for a file that has unmatched sources. `judge`, `overwrite` and `options` are those of `align`.
     """
     settings = MatchSettings.from_keywords(options)
     dry_run = converted("dry_run", dry_run, bool)
@@ -74,15 +76,15 @@ def rank(
     lists = read_candidate_lists(candidates)
     sources = [row.source for row in lists for _ in row.candidates]
     targets = [iri for row in lists for iri in row.candidates]
-    inputs = MatchInputs(source, target, model, prompt, train, background, named=(sources, targets))
-    problem, _, judge = prepare_matching(inputs, settings, preparation)
+    inputs = MatchInputs(source, target, model, prompt, train, background, named=(sources, targets), judge=judge)
+    problem, _, asked = prepare_matching(inputs, settings, preparation)
 
     left, right = require_pairs(sources, targets, problem.source, problem.target, str(candidates))
     problem = replace(problem, wanted=Pairs.of(left, right))
-    judges = judge.judges(problem)
+    judges = asked.judges(problem)
     matcher = Matcher.of(problem, settings.matching)
     if dry_run:
-        return Ranking([], spending=judge.estimate(matcher))
+        return Ranking([], spending=asked.estimate(matcher))
 
     decision = matcher.decide(judges)
     values = zip(ranking_scores(decision).round(9).tolist(), decision.chosen.tolist(), strict=True)
@@ -93,9 +95,9 @@ def rank(
     ranked = [_ranked(row, [next(found) for _ in row.candidates], answers) for row in lists]
     if output is not None:
         write_file(output, format_candidate_lists(ranked))
-    if judge.spending:
-        judge.spending.require_no_failure()
-    return Ranking(ranked, judge.summarise(decision.judgement), judge.spending)
+    if asked.spending:
+        asked.spending.require_no_failure()
+    return Ranking(ranked, asked.summarise(decision.judgement), asked.spending)
 
 
 def _ranked(row: CandidateList, results: list[tuple[float, bool]], with_answers: bool) -> CandidateList:
