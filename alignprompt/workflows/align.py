@@ -165,6 +165,8 @@ def _record(
     runners_up = explained_mappings(decision, np.flatnonzero(near | candidates.rejected), judge.name)
     summary = {"stages": result.stages, "shared": result.shared, "judge": result.judge, "spending": result.spending}
     summary["shared_by_kind"] = result.shared_by_kind
-    page = review_page(problem.source, problem.target, chosen, runners_up, replies, summary, training.given)
+    # In the trial, a pair is asked under every prompt. The page shows the reply that counted.
+    counted = replies[replies["configuration"] == result.judge.prompt] if result.judge and len(replies) else replies
+    page = review_page(problem.source, problem.target, chosen, runners_up, counted, summary, training.given)
     contents = result.mappings, runners_up, replies, page
     preparation.record(settings | judge.settings, summary, dict(zip(_RUN_FILES, contents, strict=True)))

@@ -77,7 +77,7 @@ def _with_other_names(answers: Answers, judge: Judge, namer: Namer, plan: Naming
     """Names are asked for only if the judge's yes has shown itself weighty enough to map what they find."""
     context, candidates = answers.context, answers.candidates
     needed = to_log_odds(context.policy.threshold) - to_log_odds(FOUND_BY_NAME)
-    if answers.weights.max(initial=0) < needed:
+    if answers.reliability.weight_of_yes < needed:
         return answers
     mapped = candidates.pairs[context.policy.choose(candidates, answers.confidence)]
     finds = find_by_other_names(context, plan, namer, mapped)

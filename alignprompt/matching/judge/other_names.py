@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process, utils
 
 from alignprompt.matching.candidates import Candidates
@@ -16,7 +17,7 @@ from alignprompt.matching.names.words import as_plain_words
 from alignprompt.matching.numbering import CandidateNumbers, ClassNumbers
 from alignprompt.matching.odds import to_log_odds
 from alignprompt.matching.pairs import Pairs
-from alignprompt.ontology.hierarchy import Flags, Floats
+from alignprompt.ontology.hierarchy import Flags
 from alignprompt.ontology.languages import ENGLISH
 
 Side = Literal["source", "target"]
@@ -87,8 +88,8 @@ class NamingPlan:
         """Stand in for the questions about what will be found, with the entities that have the most text."""
         other = getattr(context.problem, self.other_side)
         names = getattr(context.lexicon, self.other_side)
-        lengths = np.bincount(names.owner, [len(text) for text in names.text])
-        lengths = lengths + [len(definition or "") for definition in other.definitions]
+        of_names = np.bincount(names.owner, [len(text) for text in names.text])
+        lengths = of_names + np.array([len(definition or "") for definition in other.definitions])
         longest = np.argsort(-lengths * other.matchable, kind="stable")[:FINDS_AN_ENTITY].tolist()
         return [Question(*self.pair(entity, found)) for entity in self.entities.tolist() for found in longest]
 
@@ -143,7 +144,7 @@ def with_pairs(context: Context, candidates: Candidates, found: Pairs) -> tuple[
     pairs = candidates.pairs | found
     is_old = pairs.among(candidates.pairs)
 
-    def spread(column: Floats | Flags, elsewhere: float) -> Floats | Flags:
+    def spread(column: NDArray[Any], elsewhere: float) -> NDArray[Any]:
         longer = np.full(len(pairs), elsewhere, dtype=column.dtype)
         longer[is_old] = column
         return longer

@@ -82,19 +82,21 @@ def _trial(
     """Choose the first round. What a small task lacks of the other parts is filled with the first of the rows."""
     part = size // _TRIAL_PARTS
     sure = candidates.pairs.among(anchors_by_confidence(candidates, _SURE)) & candidates.eligible
-    controls = choose_controls(context, candidates.pairs[sure | candidates.known], part)
-    # A match under one and the same name is no control. It is asked as a sure pair, for it might be a homonym.
-    matches = controls.matches[: controls.hard]
-    # Nor is a candidate under its own labels: asked both ways, one answer would count twice.
-    twins = Pairs.listed(other[:2] for other in controls.others if _is_under_labels(context.problem, other))
-    relatives = rows[candidates.pairs[rows].among(twins)]
-    as_candidates = set(candidates.pairs[relatives].tolist())
-    controls = Controls(matches, [other for other in controls.others if other[:2] not in as_candidates], controls.hard)
-
+    chosen = choose_controls(context, candidates.pairs[sure | candidates.known], part)
     # Look-alikes that lost to a rival or a contradiction show up a judge that goes by looks.
     beaten = np.flatnonzero(_askable(context, candidates) & ~candidates.plausible)
-    beaten = beaten[np.argsort(-appeal_of(candidates)[beaten], kind="stable")]
-    telling = np.unique(np.concatenate([relatives, rows[sure[rows]][:part], beaten[:part]]))
+    beaten = beaten[np.argsort(-appeal_of(candidates)[beaten], kind="stable")][:part]
+
+    # A control that is also a planned question is asked as that, or one answer would count twice.
+    planned = np.union1d(rows, beaten)
+    under_labels = Pairs.listed(own[:2] for own in chosen.questions if _is_under_labels(context.problem, own))
+    twins = planned[candidates.pairs[planned].among(under_labels)]
+    twin_pairs = set(candidates.pairs[twins].tolist())
+    # A match under one and the same name is no control either: it might be a homonym.
+    matches = [own for own in chosen.matches[: chosen.hard] if own[:2] not in twin_pairs]
+    controls = Controls(matches, [own for own in chosen.others if own[:2] not in twin_pairs], len(matches))
+
+    telling = np.unique(np.concatenate([twins, rows[sure[rows]][:part], beaten]))
     unsure = rows[~np.isin(rows, telling)]
     return controls, np.concatenate([telling, unsure])[: size - len(controls.questions)]
 

@@ -78,6 +78,12 @@ class Reliability:
         if_match, if_other = np.array(grades).T
         return float(if_match @ (np.cumsum(if_other) - if_other / 2))
 
+    @property
+    def weight_of_yes(self) -> float:
+        """The log odds that a yes adds to a typical unsure pair."""
+        if_match, if_other = _typical_rates(self.yes_or_no)
+        return float(np.log(if_match / if_other)) if self.chance_of_skill >= _PROVEN else 0.0
+
 
 def _typical_rates(profiles: Profiles | None) -> Floats:
     """Return the chance of the higher answer about a typical unsure pair, if it is a match and if it is not."""
