@@ -38,6 +38,8 @@ class Abilities:
     """Whether its replies can hold a yes-probability."""
     billing: Billing | None = None
     batches: BatchAnswerer | None = None
+    english_only: bool = False
+    """Whether it would only guess about names in other languages, and so is not asked about them."""
 
 
 def abilities_of(model: Model) -> Abilities:

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from ctranslate2 import specs
 
+from alignprompt.models.adapter import Adapter
 from alignprompt.models.checkpoints import WEIGHTS, Weights, read_tokenizer, read_weights
 from alignprompt.models.hub import CONFIG, read_json
+
+_TOKEN_TYPES = "embeddings.token_type_embeddings.weight"
 
 
 def convert_t5(source: Path, output: Path) -> None:
@@ -57,19 +60,34 @@ def _fill_t5_block(layer: Any, weights: Weights, block: str) -> None:
 def convert_bert(source: Path, output: Path) -> None:
     """Write a BERT checkpoint with eight-bit weights."""
     config, weights, tokens = _checkpoint(source)
-    weights = {name.removeprefix("bert."): array for name, array in weights.items()}
+    _save(_bert(config, weights, tokens, with_token_types=False), output, "int8")
+
+
+def convert_adapted_bert(adapter: Adapter, source: Path, output: Path) -> None:
+    """Write a BERT checkpoint with an adapter merged into it, in float32, so that it answers as it did in tuning."""
+    config, weights, tokens = _checkpoint(source)
+    _save(_bert(config, adapter.merged_into(weights), tokens, with_token_types=True), output, "float32")
+
+
+def _bert(config: dict[str, Any], weights: Weights, tokens: list[str], *, with_token_types: bool) -> Any:
     stack = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
         pre_norm=False,
         activation=specs.Activation.GELU,
         layernorm_embedding=True,
+        num_source_embeddings=2 if with_token_types else 1,
+        embeddings_merge=specs.EmbeddingsMerge.ADD if with_token_types else specs.EmbeddingsMerge.CONCAT,
     )
     stack.scale_embeddings = False
     stack.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    # Every token is of the first segment, so that segment's vector can join the positions.
-    first_segment = weights["embeddings.token_type_embeddings.weight"][0]
-    stack.position_encodings.encodings = weights["embeddings.position_embeddings.weight"] + first_segment
+    positions = weights["embeddings.position_embeddings.weight"]
+    if with_token_types:
+        stack.embeddings[1].weight = weights[_TOKEN_TYPES]
+        stack.position_encodings.encodings = positions
+    else:
+        # Every token is of the first segment, so that segment's vector can join the positions.
+        stack.position_encodings.encodings = positions + weights[_TOKEN_TYPES][0]
     _fill_norm(stack.layernorm_embedding, weights, "embeddings.LayerNorm")
     for number, layer in enumerate(stack.layer):
         block, (projection, merge) = f"encoder.layer.{number}", layer.self_attention.linear
@@ -83,14 +101,15 @@ def convert_bert(source: Path, output: Path) -> None:
     model.register_vocabulary(tokens)
     model.config.unk_token = "[UNK]"
     model.config.layer_norm_epsilon = config.get("layer_norm_eps", 1e-12)
-    _save(model, output, "int8")
+    return model
 
 
 def _checkpoint(source: Path) -> tuple[dict[str, Any], Weights, list[str]]:
     config = read_json(source / CONFIG)
     tokenizer = read_tokenizer(source)
     tokens = [tokenizer.id_to_token(number) or f"<unused {number}>" for number in range(config["vocab_size"])]
-    return config, read_weights(source / WEIGHTS), tokens
+    weights = {name.removeprefix("bert."): array for name, array in read_weights(source / WEIGHTS).items()}
+    return config, weights, tokens
 
 
 def _fill(linear: Any, weights: Weights, *names: str) -> None:

@@ -11,6 +11,7 @@ from typing import Literal
 from filelock import FileLock
 
 from alignprompt.errors import ModelError
+from alignprompt.models.adapter import Adapter
 from alignprompt.models.hub import revision
 from alignprompt.models.piece_table import TABLE_FILE, write_piece_table
 from alignprompt.storage.locations import cache_folder
@@ -40,6 +41,19 @@ def converted(source: Path, architecture: Architecture) -> Path:
         (convert_t5 if architecture == "t5" else convert_bert)(source, output)
 
     return _stored(source, convert, f"{revision(source)}-{CONVERSION_VERSION}", "model.bin")
+
+
+def merged(adapter: Adapter) -> Path:
+    """Return the CTranslate2 folder of an encoder with an adapter merged into it, making it on first use."""
+
+    def convert(source: Path, output: Path) -> None:
+        from alignprompt.models.conversion import convert_adapted_bert
+
+        _log.info("Merging the adapter into %s, for this once", adapter.base)
+        convert_adapted_bert(adapter, source, output)
+
+    name = f"{revision(adapter.base_folder)}-{adapter.digest}-{CONVERSION_VERSION}"
+    return _stored(adapter.base_folder, convert, name, "model.bin")
 
 
 def piece_table_folder(source: Path) -> Path:

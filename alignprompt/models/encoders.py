@@ -1,9 +1,8 @@
 """Sentence encoders: texts in, unit vectors out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from alignprompt.models.cached_encoder import CachedEncoder, encoder_identity
 from alignprompt.models.checkpoints import TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS
 from alignprompt.models.converted import converted, piece_table_folder
 from alignprompt.models.hub import CONFIG, ModelFiles, read_json
+from alignprompt.models.local import batches_of_one_length
 from alignprompt.models.piece_table import PieceTable, read_piece_table
 from alignprompt.models.piece_tokenizer import PieceTokenizer, open_tokenizer
 from alignprompt.models.recipes import Recipe, read_recipe
@@ -71,7 +71,7 @@ class BertEncoder:
             return self.encode([""])[:0]  # Only a vector shows how wide the rows are.
         ids = self._tokenizer.pieces(self._recipe.texts(texts), special_tokens=True)
         (prefix,) = self._tokenizer.pieces([self._recipe.prefix])
-        batches = list(_batches_of_one_length([len(tokens) for tokens in ids]))
+        batches = list(batches_of_one_length([len(tokens) for tokens in ids], _BATCH_TOKENS))
         model = self._model
 
         def pooled(batch: list[int]) -> Vectors:
@@ -106,17 +106,3 @@ class BertEncoder:
 
         folder = converted(self._folder, "bert")
         return ctranslate2.Encoder(str(folder), inter_threads=core_count(), intra_threads=1)
-
-
-def _batches_of_one_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Group places so that no text is padded, since padding changes how its sums are rounded.
-
-    >>> list(_batches_of_one_length([4, 3, 4]))
-    [[1], [0, 2]]
-    """
-    in_order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    for length, group in groupby(in_order, key=lengths.__getitem__):
-        places = list(group)
-        size = max(1, _BATCH_TOKENS // max(1, length))
-        for start in range(0, len(places), size):
-            yield places[start : start + size]

@@ -97,7 +97,7 @@ def read_plan(
         values = {"source": str(task.source), "target": str(task.target), **values}
         if values.keys().isdisjoint(("pairs", "candidates", "reference")):
             values["reference"] = str(task.file("reference"))
-    values["models"] = _listed(values.get("models", [] if "answers" in values else defaults.MODEL))
+    values["models"] = _listed(values.get("models", [] if "answers" in values else defaults.PLAIN_MODEL))
     experiment = build(Experiment, values, path)
     overrides: dict[str, Any] = {"source": source, "target": target, "models": [model] if model else None}
     experiment = replace(experiment, **{name: value for name, value in overrides.items() if value is not None})

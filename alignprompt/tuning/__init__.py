@@ -1,0 +1,1 @@
+"""Tune the pair classifier on ontologies and decisions. Only `network` and `trainer` need torch."""
