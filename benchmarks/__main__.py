@@ -17,6 +17,7 @@ NAMES = (
     "matching",
     "look_alikes",
     "flan",
+    "relations",
     "stages",
     "judges",
     "prompts",

@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from alignprompt.models.checkpoints import read_tokenizer
 from alignprompt.ontology.greek import spell_greek
 
-RELATIONS = ("same", "narrower", "broader", "different")
-"""What the first name is to the second, in the order of the classifier's outputs."""
 IN_OTHER_ORDER = [0, 2, 1, 3]
-"""The place of each relation once the names have changed places."""
+"""The classifier's outputs are `RELATIONS`. This is the place of each once the names have changed places."""
 
 FIRST_SHARED, SECOND_SHARED, FIRST_ONLY, SECOND_ONLY = range(4)
 ROLE_COUNT = 4

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alignprompt.models.adapter import HEAD_BIAS, HEAD_WEIGHT, Adapter
+from alignprompt.models.answer_words import RELATIONS
 from alignprompt.models.converted import merged
 from alignprompt.models.local import batches_of_one_length
-from alignprompt.models.name_pairs import IN_OTHER_ORDER, RELATIONS, EncodedPair, PairTokenizer, pooling_weights
+from alignprompt.models.name_pairs import IN_OTHER_ORDER, EncodedPair, PairTokenizer, pooling_weights
 from alignprompt.storage.machine import core_count
 
 _BATCH_TOKENS = 512

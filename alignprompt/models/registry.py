@@ -1,9 +1,10 @@
 """From a model's name to the model."""
 
 from alignprompt.errors import InputError, unknown_name
+from alignprompt.models.adapter_files import is_adapter_folder
 from alignprompt.models.cluster import ClusterModel
 from alignprompt.models.cost import Budget
-from alignprompt.models.local_registry import FLAN_MODELS, open_local_model
+from alignprompt.models.local_registry import LOCAL_MODELS, open_local_model
 from alignprompt.models.protocol import Model
 from alignprompt.settings.models import ModelOptions
 
@@ -19,8 +20,10 @@ def open_model(model: ModelLike, options: ModelOptions | None = None, budget: Bu
     options = options or ModelOptions()
     kind, _, identifier = model.strip().partition(":")
     kind, identifier = kind.lower(), identifier.strip()
-    if kind in FLAN_MODELS and not identifier:
+    if kind in LOCAL_MODELS and not identifier:
         return _local_model(kind, options)
+    if is_adapter_folder(model):
+        return _local_model(model, options)
     if kind == "hf" and identifier:
         return _local_model(f"hf:{identifier}", options)
     if kind in {"openai", "anthropic"} and identifier:
@@ -28,7 +31,7 @@ def open_model(model: ModelLike, options: ModelOptions | None = None, budget: Bu
 
         provider = (OpenAIProvider if kind == "openai" else AnthropicProvider)(identifier, options)
         return HostedModel(provider, options, budget or Budget(options.budget))
-    raise InputError(unknown_name("model", model, [*FLAN_MODELS, "hf:ID", "openai:ID", "anthropic:ID"]))
+    raise InputError(unknown_name("model", model, [*LOCAL_MODELS, "hf:ID", "openai:ID", "anthropic:ID"]))
 
 
 def _local_model(name: str, options: ModelOptions) -> Model:

@@ -16,13 +16,14 @@ PromptLike = PromptConfig | PathLike
 AUTO = "auto"
 NAMING = "other_names"
 FILE_FACTORS = ("template", "wordings")
+_PRESETS = TEMPLATES / "presets.toml"
 
 
 def prompt_configs(prompt: PromptLike) -> dict[str, PromptConfig]:
     """Return the configuration that a name or a TOML file gives or, for `auto`, all the named yes-or-no ones."""
     if isinstance(prompt, PromptConfig):
         return {"custom": prompt}
-    presets = {name: PromptConfig(**values) for name, values in read_toml(TEMPLATES / "presets.toml").items()}
+    presets = {name: config_from(values, TEMPLATES, _PRESETS) for name, values in read_toml(_PRESETS).items()}
     name = str(prompt)
     if name == AUTO:
         return {name: config for name, config in presets.items() if config.question == "yes_no"}

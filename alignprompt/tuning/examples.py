@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from alignprompt.models.name_pairs import IN_OTHER_ORDER, RELATIONS, plain_name
+from alignprompt.models.answer_words import RELATIONS
+from alignprompt.models.name_pairs import IN_OTHER_ORDER, plain_name
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.hierarchy import row_of
 

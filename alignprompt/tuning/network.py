@@ -7,8 +7,9 @@ import torch
 from torch import nn
 from transformers import BertModel
 
+from alignprompt.models.answer_words import RELATIONS
 from alignprompt.models.checkpoints import Weights
-from alignprompt.models.name_pairs import POOL_COUNT, RELATIONS, ROLE_COUNT, EncodedPair, pooling_weights
+from alignprompt.models.name_pairs import POOL_COUNT, ROLE_COUNT, EncodedPair, pooling_weights
 
 RANK = 32
 """In MiniLM this makes 1.3 million weights, under 3 MB at half precision."""

@@ -12,8 +12,9 @@ from pathlib import Path
 import torch
 
 from alignprompt.models.adapter import Adapter
+from alignprompt.models.answer_words import RELATIONS
 from alignprompt.models.checkpoints import Weights
-from alignprompt.models.name_pairs import RELATIONS, EncodedPair, PairTokenizer
+from alignprompt.models.name_pairs import EncodedPair, PairTokenizer
 from alignprompt.tuning.examples import Example
 from alignprompt.tuning.network import PairNetwork
 from alignprompt.tuning.progress import BATCH_SIZE, Tuning

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from alignprompt import defaults
 from alignprompt.mappings import MappingSet, MappingsLike, read_mapping_set
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.problem import Problem
@@ -18,6 +19,7 @@ from alignprompt.settings.matching import MatchSettings
 from alignprompt.settings.reading import KINDS, Kinds
 from alignprompt.storage.datasets import task_files
 from alignprompt.workflows.identifiers import describe
+from alignprompt.workflows.model_choice import can_read
 from alignprompt.workflows.model_judge import ModelJudge
 from alignprompt.workflows.preparation import Preparation
 from alignprompt.workflows.training import Training
@@ -69,7 +71,10 @@ def prepare_matching(
         # Which rows come through shows only now that their entities can be looked up.
         training = Training.of(given, source, target, describe(train, "train"))
         preparation.check_carried(MappingSet(training.kept))
-    return _problem(source, target, bridges, training), training, judge
+    problem = _problem(source, target, bridges, training)
+    if not can_read(judge, problem):
+        judge = ModelJudge(defaults.NO_MODEL, None, settings.asking)
+    return problem, training, judge
 
 
 def _warn_of_absent_kinds(source: Ontology, target: Ontology, kinds: Sequence[str]) -> None:
