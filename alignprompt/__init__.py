@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from alignprompt.workflows.studies.plot import plot as plot
     from alignprompt.workflows.studies.predict import predict as predict
     from alignprompt.workflows.studies.separate import separate as separate
+    from alignprompt.workflows.tune import tune as tune
 
 # Each name is imported at its first use, which keeps `--help` quick.
 _HOMES = {
@@ -46,6 +47,7 @@ _HOMES = {
     "parse_reply": "prompts",
     "read_mappings": "mappings",
     "serve": "workflows.serve",
+    "tune": "workflows.tune",
     "write_mappings": "mappings",
     **{name: f"workflows.{name}" for name in ("ablate", "align", "check", "convert", "evaluate", "prompt", "rank")},
     **{name: f"workflows.studies.{name}" for name in ("browse", "compare", "plot", "predict", "separate")},

@@ -24,13 +24,14 @@ from alignprompt.cli import (
     serve,
     sim,
     studies,
+    tune,
 )
 from alignprompt.cli.derived import with_derived_options
 from alignprompt.cli.streams import guarded_streams
 from alignprompt.errors import AlignPromptError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (demo, align, rank, evaluate, prompt, ablate, check, inspect, convert, serve):
+for module in (demo, align, rank, evaluate, prompt, ablate, check, inspect, convert, serve, tune):
     app.command()(with_derived_options(getattr(module, module.__name__.rpartition(".")[2])))
 for name, summary, commands in (
     ("datasets", "Fetch benchmark data sets, or copy the bundled examples.", datasets.COMMANDS),
