@@ -16,8 +16,8 @@ from training.relation_examples import examples_by_source, is_on
 from training.scoreboard import Scoreboard
 from training.sources import Sources
 
-STEPS = 6_000
-"""What one core does in about 40 minutes."""
+STEPS = 1_500
+"""Those of the shipped adapter: about nine minutes of one core. The held-out loss is still falling there."""
 SEED = 0
 
 

@@ -7,7 +7,7 @@ from alignprompt import defaults
 from alignprompt.settings.base import Settings
 from alignprompt.settings.option import Range, option
 
-# A twentieth of the shipped model's tuning: a few minutes on a CPU.
+# A fifth of the shipped model's tuning: a few minutes on a CPU.
 _DEFAULT_STEPS = 300
 # The seeds that NumPy and torch both take.
 _LAST_SEED = 2**32 - 1

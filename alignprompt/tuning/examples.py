@@ -17,7 +17,7 @@ SHARES = {"synonyms": 0.36, "twins": 0.02, "parents": 0.26, "grandparents": 0.1,
 """Of an ontology's examples. Parents are shown in either order, so each direction gets half of their share."""
 _LABEL_SHARE = 0.6
 """How often an entity that has synonyms goes by its label. Questions mostly show labels."""
-_DRAWS_AN_ENTITY = 8
+_DRAWS_AN_ENTITY = 3
 """Each draw may give other synonyms, so that a small ontology yields more examples than it has edges."""
 
 

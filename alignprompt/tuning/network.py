@@ -38,7 +38,7 @@ class PairNetwork(nn.Module):  # type: ignore[misc]
 
     def __init__(self, base_folder: Path) -> None:
         super().__init__()
-        # Examples are seen about twice, so dropout would only cost time.
+        # An example is seldom seen twice, so dropout would only cost time.
         self.bert = BertModel.from_pretrained(base_folder, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
         self.bert.pooler = None
         for name, parameter in self.bert.named_parameters():

@@ -20,8 +20,8 @@ from alignprompt.tuning.network import PairNetwork
 from alignprompt.tuning.progress import BATCH_SIZE, Tuning
 from alignprompt.tuning.splitting import split
 
-_LEARNING_RATE = 1.5e-3
-"""Usual for low-rank changes to a small model. It stays constant; the running mean does the work of a decay."""
+_LEARNING_RATE = 4e-4
+"""At 1.5e-3 the held-out loss stalled. The rate stays constant; the running mean does the work of a decay."""
 _WARM_UP_STEPS = 40
 """Adam's first steps are as large as they can be, and at the full rate would undo what the model knows."""
 _MEAN_SPAN = 0.1
