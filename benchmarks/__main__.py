@@ -8,6 +8,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
+from alignprompt import defaults
 from benchmarks.common import DATA
 from benchmarks.scoreboard import SYSTEMS
 from benchmarks.tracks import TRACKS
@@ -34,9 +35,11 @@ parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join
 scoreboard = parser.add_argument_group("scoreboard", "Each may be repeated.")
 scoreboard.add_argument("--track", action="append", choices=TRACKS, help="run this track; by default all")
 scoreboard.add_argument("--skip", action="append", choices=SYSTEMS, default=[], help="leave this system out")
+parser.add_argument("--model", default=defaults.MODEL, help="on the scoreboard, this model in place of the default")
 arguments = parser.parse_args()
 names = arguments.names or NAMES
-options = {"scoreboard": {"tracks": list(dict.fromkeys(arguments.track or TRACKS)), "skipped": arguments.skip}}
+tracks = list(dict.fromkeys(arguments.track or TRACKS))
+options = {"scoreboard": {"tracks": tracks, "skipped": arguments.skip, "model": arguments.model}}
 if (arguments.track or arguments.skip) and "scoreboard" not in names:
     parser.error("--track and --skip are for the scoreboard")
 if unknown := set(names) - set(NAMES):

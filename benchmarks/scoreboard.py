@@ -35,10 +35,10 @@ class Result:
     bands: list[Band]
 
 
-def run(tracks: Sequence[str] = tuple(TRACKS), skipped: Collection[str] = ()) -> None:
+def run(tracks: Sequence[str] = tuple(TRACKS), skipped: Collection[str] = (), model: str = defaults.MODEL) -> None:
     if absent := [track for track in tracks if not tasks_of(track, DATA)]:
         sys.exit(f"{DATA} has no tasks of {', '.join(absent)}; choose others with --track")
-    results = {name: _results(name, tracks) for name in SYSTEMS if name not in skipped}
+    results = {name: _results(name, tracks, model) for name in SYSTEMS if name not in skipped}
     show("The mean over each track's tasks: F1 (P, R)", (_score_row(track, results) for track in tracks))
     if results.get("logmap"):
         print("\nLogMap runs offline, without the translator that it would call on tasks across languages.")
@@ -47,8 +47,8 @@ def run(tracks: Sequence[str] = tuple(TRACKS), skipped: Collection[str] = ()) ->
             _show_calibration(SYSTEMS[name], results[name])
 
 
-def _results(name: str, tracks: Sequence[str]) -> dict[str, Result]:
-    system, results = _system(name), {}
+def _results(name: str, tracks: Sequence[str], model: str) -> dict[str, Result]:
+    system, results = _system(name, model), {}
     for track in tracks:
         print(f"{SYSTEMS[name]}: {track}", file=sys.stderr)
         try:
@@ -58,11 +58,11 @@ def _results(name: str, tracks: Sequence[str]) -> dict[str, Result]:
     return results
 
 
-def _system(name: str) -> System:
+def _system(name: str, model: str) -> System:
     if name == "logmap":
         return logmap_mappings
     # One model object serves all tasks, so its weights are loaded once.
-    return partial(_align, open_model(defaults.MODEL) if name == "default" else defaults.NO_MODEL)
+    return partial(_align, open_model(model) if name == "default" else defaults.NO_MODEL)
 
 
 def _align(model: ModelLike, task: TaskFiles) -> pd.DataFrame:

@@ -15,7 +15,11 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 RunPath = Annotated[Path | None, Option("--output", "-o", help="The run folder.  [default: a new one under runs/]")]
 
 Prompt = Annotated[
-    str | None, Option(help="short, paper, kind_of, rich, auto or FILE.toml.  [default: short for Flan-T5, else rich]")
+    str | None,
+    Option(
+        help="short, paper, kind_of, rich, auto or FILE.toml.  "
+        "[default: short for Flan-T5, names for a tuned model, else rich]"
+    ),
 ]
 Train = Annotated[Path | None, Option(help="Known mappings and rejections, to keep to and learn from.")]
 Background = Annotated[list[Path] | None, Option(help="An ontology whose names bridge the two. May be repeated.")]
