@@ -40,6 +40,8 @@ class Abilities:
     """Whether it knows enough to be asked for synonyms and translations."""
     billing: Billing | None = None
     batches: BatchAnswerer | None = None
+    english_only: bool = False
+    """Whether it would only guess about names in other languages, and so is not asked about them."""
 
 
 def abilities_of(model: Model) -> Abilities:

@@ -2,9 +2,10 @@
 
 from alignprompt import defaults
 from alignprompt.errors import InputError, unknown_name
+from alignprompt.models.adapter_files import is_adapter_folder
 from alignprompt.models.cluster import ClusterModel
 from alignprompt.models.cost import Budget
-from alignprompt.models.local_registry import FLAN_MODELS, open_local_model
+from alignprompt.models.local_registry import LOCAL_MODELS, open_local_model
 from alignprompt.models.plugins import open_plugin_model, plugin_prefixes
 from alignprompt.models.protocol import Model, missing_members
 from alignprompt.settings.models import ModelOptions
@@ -12,7 +13,7 @@ from alignprompt.settings.models import ModelOptions
 ModelLike = Model | str
 
 _PREFIXES = ("hf", "openai", "anthropic")
-_BUILT_IN = {defaults.NO_MODEL, *FLAN_MODELS, *_PREFIXES}
+_BUILT_IN = {defaults.NO_MODEL, *LOCAL_MODELS, *_PREFIXES}
 
 
 def open_model(model: ModelLike, options: ModelOptions | None = None, budget: Budget | None = None) -> Model:
@@ -22,8 +23,10 @@ def open_model(model: ModelLike, options: ModelOptions | None = None, budget: Bu
     options = options or ModelOptions()
     kind, _, identifier = model.strip().partition(":")
     kind, identifier = kind.lower(), identifier.strip()
-    if kind in FLAN_MODELS and not identifier:
+    if kind in LOCAL_MODELS and not identifier:
         return _local_model(kind, options)
+    if is_adapter_folder(model):
+        return _local_model(model, options)
     if kind == "hf" and identifier:
         return _local_model(f"hf:{identifier}", options)
     if kind in {"openai", "anthropic"} and identifier:
@@ -35,7 +38,7 @@ def open_model(model: ModelLike, options: ModelOptions | None = None, budget: Bu
     if kind in plugins:
         return open_plugin_model(kind, identifier, options, budget or Budget(options.budget))
     prefixed = [f"{prefix}:ID" for prefix in (*_PREFIXES, *plugins)]
-    raise InputError(unknown_name("model", model, [*FLAN_MODELS, *prefixed]))
+    raise InputError(unknown_name("model", model, [*LOCAL_MODELS, *prefixed]))
 
 
 def checked_model(model: Model) -> Model:

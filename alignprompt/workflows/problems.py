@@ -21,6 +21,7 @@ from alignprompt.settings.reading import KINDS, Kinds
 from alignprompt.storage.datasets import task_files
 from alignprompt.workflows.callable_judge import CallableJudge, JudgeFunction
 from alignprompt.workflows.identifiers import describe
+from alignprompt.workflows.model_choice import can_read
 from alignprompt.workflows.model_judge import ModelJudge
 from alignprompt.workflows.preparation import Preparation
 from alignprompt.workflows.training import Training
@@ -73,7 +74,10 @@ def prepare_matching(
         # Which rows come through shows only now that their entities can be looked up.
         training = Training.of(given, source, target, describe(train, "train"))
         preparation.check_carried(MappingSet(training.kept))
-    return _problem(source, target, bridges, training), training, judge
+    problem = _problem(source, target, bridges, training)
+    if not can_read(judge, problem):
+        judge = ModelJudge(defaults.NO_MODEL, None, settings.asking)
+    return problem, training, judge
 
 
 def _judge(inputs: MatchInputs, settings: MatchSettings) -> ModelJudge:

@@ -101,7 +101,7 @@ def read_plan(
         values = {"source": str(task.source), "target": str(task.target), **values}
         if values.keys().isdisjoint(("pairs", "candidates", "reference")):
             values["reference"] = str(task.file("reference"))
-    own_models = values.get("models", [] if "answers" in values else defaults.MODEL)
+    own_models = values.get("models", [] if "answers" in values else defaults.PLAIN_MODEL)
     with errors_at(path):
         models = models_by_name(own_models if model is None else model)
     experiment = build(Experiment, values | {"models": list(models)}, path)
