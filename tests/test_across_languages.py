@@ -1,4 +1,3 @@
-
 """Ontologies in other languages than English, and in several."""
 
 import logging

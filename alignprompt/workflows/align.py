@@ -23,6 +23,7 @@ from alignprompt.settings.checking import converted
 from alignprompt.settings.matching import MatchSettings
 from alignprompt.storage.files import PathLike
 from alignprompt.storage.runs import RunFolder
+from alignprompt.workflows.callable_judge import JudgeFunction
 from alignprompt.workflows.model_judge import JudgeSummary, ModelJudge
 from alignprompt.workflows.preparation import Preparation
 from alignprompt.workflows.problems import Backgrounds, MatchInputs, prepare_matching, shared_entities
@@ -76,6 +77,7 @@ def align(
     *,
     model: ModelLike = defaults.MODEL,
     prompt: PromptLike | None = None,
+    judge: JudgeFunction | None = None,
     train: MappingsLike | None = None,
     background: Backgrounds = (),
     run_folder: PathLike | None = None,
@@ -89,6 +91,9 @@ def align(
     `Kinds`, `Branches` and `ModelOptions`. A dry run gives no mappings, only the most that the questions would take.
     An output that has a person's decisions besides those in `train` is replaced only with `overwrite`.
 
+    `judge` takes the place of a model. It gets a list of questions, each with `source`, `target`, `source_label` and
+    `target_label`, and returns for each the probability of an equivalence, or `None`.
+
     >>> from alignprompt.storage.locations import DATASETS
     >>> result = align(DATASETS / "demo/clinic.ttl", DATASETS / "demo/registry.obo", model="none")
     >>> result.mappings.loc[0, ["source_label", "target_label"]].tolist()
@@ -100,30 +105,30 @@ def align(
         format_of(output)
     folder = None if run_folder is None or dry_run else RunFolder(run_folder, "align", _RUN_FILES)
     preparation = Preparation(folder=folder, mapping_file=output, overwrite=overwrite)
-    inputs = MatchInputs(source, target, model, prompt, train, background)
-    problem, training, judge = prepare_matching(inputs, settings, preparation)
+    inputs = MatchInputs(source, target, model, prompt, train, background, judge=judge)
+    problem, training, asked = prepare_matching(inputs, settings, preparation)
 
-    judges = judge.judges(problem)
+    judges = asked.judges(problem)
     matcher = Matcher.of(problem, settings.matching)
     if dry_run:
-        return Alignment(mapping_table({"source": [], "target": []}), {}, spending=judge.estimate(matcher))
-    decision = matcher.decide(judges)
+        return Alignment(mapping_table({"source": [], "target": []}), {}, spending=asked.estimate(matcher))
+    decision = matcher.decide(judges, asked.namer)
     shared = shared_entities(problem.source, problem.target)
     result = Alignment(
-        _mappings(decision, training, judge.name),
+        _mappings(decision, training, asked.name),
         decision.stages,
-        judge.summarise(decision.judgement),
-        judge.spending,
+        asked.summarise(decision.judgement),
+        asked.spending,
         folder.path if folder else None,
         len(shared),
         dict(Counter(problem.source.kind_of(number).noun for number in shared.source.tolist())),
     )
     # The record comes first, so that the run is not lost if someone has edited the output meanwhile.
     if folder:
-        recorded = asdict(matcher.options) | asdict(settings.reading) | asdict(settings.branches)
+        recorded = matcher.options.as_recorded() | asdict(settings.reading) | asdict(settings.branches)
         recorded |= asdict(settings.entities)
         recorded["threshold"] = matcher.context.policy.threshold
-        _record(preparation, result, decision, training, judge, recorded)
+        _record(preparation, result, decision, training, asked, recorded)
     if output is not None:
         result.write(output, overwrite=overwrite)
     if result.spending:
@@ -160,6 +165,8 @@ def _record(
     runners_up = explained_mappings(decision, np.flatnonzero(near | candidates.rejected), judge.name)
     summary = {"stages": result.stages, "shared": result.shared, "judge": result.judge, "spending": result.spending}
     summary["shared_by_kind"] = result.shared_by_kind
-    page = review_page(problem.source, problem.target, chosen, runners_up, replies, summary, training.given)
+    # In the trial, a pair is asked under every prompt. The page shows the reply that counted.
+    counted = replies[replies["configuration"] == result.judge.prompt] if result.judge and len(replies) else replies
+    page = review_page(problem.source, problem.target, chosen, runners_up, counted, summary, training.given)
     contents = result.mappings, runners_up, replies, page
     preparation.record(settings | judge.settings, summary, dict(zip(_RUN_FILES, contents, strict=True)))
