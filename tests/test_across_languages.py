@@ -97,3 +97,8 @@ def test_a_background_in_both_languages_translates(tmp_path):
     both = [{"zh": chinese, "de": german} for chinese, german in zip(SUBJECTS["zh"], SUBJECTS["de"], strict=True)]
     scored = Scored(source, target, [thesaurus(tmp_path / "both.ttl", *both)])
     assert scored.mappings() == set(zip(SUBJECTS["zh"], SUBJECTS["de"], strict=True))
+
+
+def test_a_few_untagged_names_are_in_the_language_in_which_the_other_side_has_them(tmp_path):
+    source = thesaurus(tmp_path / "a.ttl", {"en": "bear", "de": "Bär"}, {"en": "owl", "de": "Eule"})
+    assert Scored(source, ["Bär", "Eule"]).mappings() == {("bear", "Bär"), ("owl", "Eule")}

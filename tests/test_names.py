@@ -8,7 +8,7 @@ from samples import turtle
 
 import alignprompt
 from alignprompt.matching.names.contradictions import Difference, contradictions
-from alignprompt.matching.names.index import NO_NAME, Index
+from alignprompt.matching.names.index import NO_NAME, Index, Name
 from alignprompt.matching.names.kinds import Kind
 from alignprompt.matching.names.reading import Reading
 from alignprompt.matching.names.words import content_words, words_of
@@ -180,7 +180,7 @@ def test_an_id_is_no_name_but_a_synonym_stands_in():
         "http://example.org/a#WaterBird": EntityRecord(),
     }
     labels = [names[0] for names in Index.of(Ontology.from_records(records, "birds")).names]
-    assert labels == [NO_NAME, (Kind.LABEL, "heron", ("heron",)), (Kind.LABEL, "water bird", ("water", "bird"))]
+    assert labels == [NO_NAME, Name(Kind.LABEL, "heron", ("heron",)), Name(Kind.LABEL, "water bird", ("water", "bird"))]
 
 
 def test_synonyms_count_in_full_where_an_ontology_marks_none_as_exact():

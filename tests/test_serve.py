@@ -145,7 +145,7 @@ BAD_REQUESTS = {
     "source: line 1 is not UTF-8": (400, DEMO | {"source": b"\xff\x00\x81"}),
     "source: the compressed data is damaged": (400, DEMO | {"source": gzip.compress(DEMO["source"])[:50]}),
     "inputAlignment: the XML is malformed": (400, DEMO | {"inputAlignment": b"a\tb"}),
-    "inputAlignment: 1 of 1 pairs name classes": (400, DEMO | {"inputAlignment": alignment(("urn:a", "urn:b"))}),
+    "inputAlignment: 1 of 1 pairs name entities": (400, DEMO | {"inputAlignment": alignment(("urn:a", "urn:b"))}),
     "source: is an archive": (415, DEMO | {"source": zipped(DEMO["source"])}),
     "target: is an archive": (415, DEMO | {"target": gzip.compress(gzip.compress(DEMO["target"]))}),
     "the files are larger than the limit of 1 MB": (413, DEMO | {"source": gzip.compress(b" " * 50 * MEGABYTE)}),

@@ -5,8 +5,9 @@ import pytest
 from matching_parts import TREES, Scored, listed
 
 from alignprompt import defaults
+from alignprompt.matching.context import EMBED_ALL_UP_TO
 from alignprompt.matching.scorer import STAGES
-from alignprompt.matching.stages import meaning, names, rivals, structure, wording
+from alignprompt.matching.stages import meaning, names, overlap, rivals, structure, wording
 
 
 def test_names_lift_a_shared_name_and_sink_an_unlike_one():
@@ -121,6 +122,39 @@ def test_meaning_lifts_a_synonym_above_an_unrelated_word():
 def test_meaning_has_no_say_on_opposites():
     scored = Scored(["import tariff"], ["export tariff"], encoder=defaults.ENCODER)
     assert scored.step("meaning", "import tariff", "export tariff") == 0
+
+
+FAMILIAR = [f"{tree} {part}" for tree in TREES for part in ("leaf", "root", "bark", "seed", "bud", "sap")]
+RENAMED = {"attorney": "lawyer", "movie": "film", "gas station": "petrol station", "music album": "album"}
+RENAMED |= {
+    "hair salon": "hairdresser",
+    "postal address": "address",
+    "car rental": "car hire",
+    "movie theater": "cinema",
+}
+
+
+def test_the_last_pairs_are_taken_where_all_else_overlaps_and_not_where_little_does():
+    whole = Scored([*RENAMED, *FAMILIAR], [*RENAMED.values(), *FAMILIAR], encoder=defaults.ENCODER)
+    apart = [f"{word} {number}" for word in ("bolt", "washer", "rivet") for number in range(40)]
+    little = Scored([*RENAMED, *FAMILIAR], [*RENAMED.values(), *apart], encoder=defaults.ENCODER)
+    pair = "music album", "album"
+    assert whole.value(overlap.larger_overlap, *pair) > 0.6 > 0.1 > little.value(overlap.larger_overlap, *pair)
+    assert whole.step("overlap", *pair) > 0 > little.step("overlap", *pair)
+    assert pair in whole.mappings() - little.mappings()
+
+
+def test_a_large_overlap_does_not_join_leftover_siblings():
+    scored = Scored([*FAMILIAR, "old oak stump"], [*FAMILIAR, "old birch stump"], encoder=defaults.ENCODER)
+    assert scored.value(names.words_of_both, "old oak stump", "old birch stump") > 0
+    assert len(scored.mappings()) == len(FAMILIAR)
+
+
+def test_a_large_task_finds_candidates_by_meaning_too():
+    filler = [f"lot {number}" for number in range(EMBED_ALL_UP_TO)]
+    scored = Scored(["automobile", *filler], ["car", "anvil", "gravel"], encoder=defaults.ENCODER)
+    assert not scored.matcher.context.embeds_all
+    assert ("automobile", "car") in scored.labels(scored.candidates.by_meaning)
 
 
 def test_every_feature_is_declared_once_and_explained():

@@ -65,7 +65,7 @@ def lists_of_look_alikes(
 ) -> tuple[Ontology, Ontology]:
     """Draw two lists. In some, classes come with their parents, or with their initials as a synonym."""
     near, same_words = pairs
-    look_alike_count, match_count = (rng.choice([1, 2, 5, 12]), rng.choice([0, 3, 10, 25])) if short else LONG_LIST
+    look_alike_count, match_count = (rng.choice([1, 2, 5, 12]), rng.choice([0, 3, 10, 25, 50])) if short else LONG_LIST
     with_parents, with_acronyms = rng.random() < 1 / 2, rng.random() < 1 / 4
     drawn = rng.sample(near, look_alike_count)
     if not with_synonyms:  # Elsewhere the same words nearly always name one thing, listed twice.

@@ -11,7 +11,7 @@ from training.sources import Sources
 from training.task import Task
 from training.variation import Shape, exact_names, neighbourhoods, two_hands
 
-LISTS = {"wordnet": 70, "hpo": 20, "cl": 8, "zfa": 8, "fbbt": 8, "nci": 8, "fma": 8}
+LISTS = {"wordnet": 70, "hpo": 40, "cl": 8, "zfa": 8, "fbbt": 8, "nci": 12, "fma": 12}
 SCHEMAS = {"dbpedia": 50, "schema": 50, "wordnet": 60}
 
 

@@ -15,6 +15,7 @@ from alignprompt.matching.inversions import inverted_by_surer
 from alignprompt.matching.judge.judgement import Judge, Judgement, ask
 from alignprompt.matching.judge.other_names import STEP, Namer
 from alignprompt.matching.judge.questions import QuestionPlan, default_max_questions, select_questions
+from alignprompt.matching.names.language_use import tagged_like
 from alignprompt.matching.policy import ManyToMany, OneToOne
 from alignprompt.matching.problem import Problem
 from alignprompt.matching.repair import coherent
@@ -50,6 +51,8 @@ class Matcher:
         """Find and score the candidates."""
         options, scorer = options or MatchOptions(), shipped_scorer()
         policy = (ManyToMany if options.many_to_many else OneToOne)(options.threshold or scorer.threshold)
+        source, target = tagged_like(problem.source, problem.target), tagged_like(problem.target, problem.source)
+        problem = replace(problem, source=source, target=target)
         encoder, meanings = open_meanings(problem, options.encoder)
         context = Context(problem, policy, meanings, options.embed_all, options.structure_measure, options.ignore_xrefs)
         _log.info("Finding candidates among %d and %d entities", len(problem.source), len(problem.target))

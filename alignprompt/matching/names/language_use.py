@@ -1,7 +1,10 @@
 """Which language each of an ontology's names is in."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
+from operator import itemgetter
 
 from alignprompt.matching.names.english import english
 from alignprompt.matching.names.kinds import is_opaque_local_name
@@ -14,6 +17,8 @@ from alignprompt.ontology.languages import ENGLISH, primary_tag
 
 _MOSTLY = 0.6
 """Where this share of IRIs is made of English words, they are names. Other languages have a few such by chance."""
+_SAME_NAMES = 0.5
+"""Two languages spell some words alike, but never this share of a list."""
 
 _primary = cache(primary_tag)
 
@@ -23,6 +28,24 @@ def label_languages(ontology: Ontology) -> list[str]:
     tagged = zip(ontology.names, ontology.label_languages, strict=True)
     guessed = guess_language([name for name, tag in tagged if not tag])
     return [_primary(tag) if tag else guessed for tag in ontology.label_languages]
+
+
+def tagged_like(ontology: Ontology, other: Ontology) -> Ontology:
+    """Tag the untagged labels with the language in which the other side has most of them, unless that is English.
+
+    That is surer than a guess, and works for a list of three names.
+    """
+    if all(ontology.label_languages) or not (other.translations or any(other.label_languages)):
+        return ontology
+    untagged = {name.casefold() for name, tag in zip(ontology.names, ontology.label_languages, strict=True) if not tag}
+    tagged = [*zip(other.label_languages, other.names, strict=True)]
+    tagged += [(name.language, name.text) for names in other.translations.values() for name in names]
+    found = {(_primary(tag), text.casefold()) for tag, text in tagged if tag and text.casefold() in untagged}
+    counts = Counter(language for language, _ in sorted(found))
+    language, count = max(counts.items(), key=itemgetter(1), default=(ENGLISH, 0))
+    if count <= counts[ENGLISH] or count < _SAME_NAMES * len(untagged):
+        return ontology
+    return replace(ontology, label_languages=tuple(tag or language for tag in ontology.label_languages))
 
 
 def names_in_other_languages(ontology: Ontology, languages: Sequence[str]) -> Mapping[int, list[Translation]]:

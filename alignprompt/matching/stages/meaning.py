@@ -181,6 +181,7 @@ STAGE = Stage(
     # An encoder finds look-alikes alike too, so what it is worth depends on what else is known of the pair.
     reads=[
         names.words,
+        names.words_of_both,
         names.trigrams,
         names.label_is_related,
         names.not_in_english,

@@ -216,6 +216,14 @@ def greater_unexplained(names: Names) -> Floats:
 
 
 @FEATURES.add(AGAINST)
+def words_of_both(names: Names) -> Floats:
+    """The lesser unexplained weight, in words that the other side uses too, and so would have chosen."""
+    closest = names.compared.closest
+    in_source, in_target = (words.sum(axis=0) > 0 for words in names.context.lexicon.class_words)
+    return np.asarray(np.minimum(closest.source_unexplained @ in_target, closest.target_unexplained @ in_source))
+
+
+@FEATURES.add(AGAINST)
 def unshared_words(names: Names) -> Indices:
     """The words that only one of the closest names has."""
     closest = names.compared.closest

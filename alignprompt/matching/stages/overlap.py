@@ -16,7 +16,7 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.numbering import CandidateNumbers
 from alignprompt.matching.odds import to_log_odds
-from alignprompt.matching.stages import meaning, names, structure, wording
+from alignprompt.matching.stages import meaning, names, statements, structure, wording
 from alignprompt.matching.stages.stage import Stage, notable_steps
 from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats
@@ -166,8 +166,9 @@ def own_log_odds(chances: Chances) -> Floats:
 
 
 def _select(context: Context, candidates: Candidates) -> Flags:
-    """A shared name or a contradiction means the same on any task."""
+    """A shared name or a contradiction means the same on any task, and a cross-reference was weighed on this one."""
     is_settled = names.shares_a_full_name(candidates) | (candidates[wording.contradiction] > 0)
+    is_settled |= candidates[statements.cross_reference] > 0
     return (candidates.plausible | candidates.by_meaning) & ~is_settled
 
 
@@ -186,6 +187,8 @@ STAGE = Stage(
         names.label_is_related,
         meaning.lesser_meaning_margin,
         meaning.greater_meaning_margin,
+        names.words_of_both,
+        wording.typo,
         wording.added_modifier,
         wording.added_head,
         wording.replaced_word,
