@@ -1,7 +1,6 @@
 """What a sentence encoder says about the pairs that spelling cannot settle."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +10,8 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.meanings import Meanings, cosines
 from alignprompt.matching.names.lexicon import NameTable
-from alignprompt.matching.numbering import CandidateNumbers
 from alignprompt.matching.stages import names, wording
-from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.matching.stages.stage import Selected, Stage, notable_steps
 from alignprompt.models.encoders import Vectors, unit_rows
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.hierarchy import Flags, Floats
@@ -26,13 +24,8 @@ _IMAGINED_LABELS = 10
 """They draw the centre of a short list towards zero, or else it would be the very names that are compared."""
 
 
-@dataclass(frozen=True, eq=False)
-class Embedded:
+class Embedded(Selected):
     """Some candidates, by the vectors of their names."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
 
     @cached_property
     def likeness(self) -> Floats:

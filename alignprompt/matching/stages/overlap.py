@@ -4,7 +4,6 @@ Where nearly all have one, the best pair that is left is mostly right, though it
 is mostly a neighbour.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,10 +13,9 @@ from alignprompt.matching.anchors import anchors_by_confidence
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
-from alignprompt.matching.numbering import CandidateNumbers
 from alignprompt.matching.odds import to_log_odds
 from alignprompt.matching.stages import meaning, names, statements, structure, wording
-from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.matching.stages.stage import Selected, Stage, notable_steps
 from alignprompt.ontology.entities import EntityKind
 from alignprompt.ontology.hierarchy import Flags, Floats
 
@@ -37,19 +35,15 @@ class Overlap(NamedTuple):
     paired_open: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Chances:
+class Chances(Selected):
     """Some candidates, and the task that they are part of."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
 
     @cached_property
     def overlap(self) -> Overlap:
         """The overlap among the entities of each pair's sort."""
         are_classes = self.context.problem.source.kinds[self.candidates.pairs.source] == EntityKind.CLASS
-        of_classes, of_others = self._overlap(are_classes, True), self._overlap(~are_classes, False)
+        of_classes = self._overlap(are_classes, of_classes=True)
+        of_others = self._overlap(~are_classes, of_classes=False)
         return Overlap(*(np.where(are_classes[self.rows], *both) for both in zip(of_classes, of_others, strict=True)))
 
     @cached_property
@@ -65,26 +59,27 @@ class Chances:
     def _confidence(self) -> Floats:
         return self.candidates.with_given(self.candidates.confidence)
 
-    def _overlap(self, of_sort: Flags, classes: bool) -> tuple[float, float, float, float]:
-        pairs, problem, confidence = self.candidates.pairs, self.context.problem, self._confidence
-        sides = problem.source, problem.target
-        smaller, larger = sorted(
-            int((side.matchable & ((side.kinds == EntityKind.CLASS) == classes)).sum()) for side in sides
-        )
+    def _overlap(self, of_sort: Flags, *, of_classes: bool) -> tuple[float, float, float, float]:
+        """Count the matches that names show, and add those that the confidences of the other entities promise."""
+        pairs, anchors, confidence = self.candidates.pairs, self.context.anchors, self._confidence
+        smaller, larger = self._sizes(of_classes)
         of_sort = of_sort & self.candidates.eligible
-        named = of_sort & pairs.among(self.context.anchors)
-        # Every entity's best pair counts, so those whose nearest is taken show that they have no counterpart.
-        is_open = of_sort & ~pairs.touching(self.context.anchors)
-        best = is_open & (confidence > np.maximum(*pairs.rivals(confidence * of_sort)))
-        expected = confidence[best].sum()
-        still_open = smaller - named.sum() + _IMAGINED_UNMATCHED
-        matched = named.sum() + expected
+        anchored = (of_sort & pairs.among(anchors)).sum()
+        # A pair of a taken entity is a rival too. If it is the best that an open entity has, that has no counterpart.
+        is_best = of_sort & ~pairs.touching(anchors) & (confidence > np.maximum(*pairs.rivals(confidence * of_sort)))
+        expected = confidence[is_best].sum()
         return (
-            matched / (smaller + _IMAGINED_UNMATCHED),
-            matched / (larger + _IMAGINED_UNMATCHED),
-            expected / still_open,
-            best.sum() / (larger - named.sum() + _IMAGINED_UNMATCHED),
+            (anchored + expected) / smaller,
+            (anchored + expected) / larger,
+            expected / (smaller - anchored),
+            is_best.sum() / (larger - anchored),
         )
+
+    def _sizes(self, of_classes: bool) -> list[int]:
+        """Return how many entities of a sort the smaller side has, and the larger."""
+        sides = self.context.problem.source, self.context.problem.target
+        of_sort = [side.matchable & ((side.kinds == EntityKind.CLASS) == of_classes) for side in sides]
+        return sorted(int(flags.sum()) + _IMAGINED_UNMATCHED for flags in of_sort)
 
 
 FEATURES = Features[Chances]()

@@ -1,6 +1,5 @@
 """How a pair stands among the others. The policy says which pairs are rivals."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,13 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from alignprompt.matching.anchors import anchors_by_confidence
-from alignprompt.matching.candidates import PLAUSIBLE, Candidates
-from alignprompt.matching.context import Context
+from alignprompt.matching.candidates import PLAUSIBLE
 from alignprompt.matching.features import AGAINST, FOR, Features
-from alignprompt.matching.numbering import CandidateNumbers, Changes
+from alignprompt.matching.numbering import Changes
 from alignprompt.matching.odds import to_log_odds
 from alignprompt.matching.stages import names, statements, wording
-from alignprompt.matching.stages.stage import Stage, plausible
+from alignprompt.matching.stages.stage import Selected, Stage, plausible
 from alignprompt.ontology.arrays import group_sum
 from alignprompt.ontology.hierarchy import Flags, Floats
 
@@ -36,13 +34,8 @@ class Habit(NamedTuple):
     score: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Standing:
+class Standing(Selected):
     """Some candidates, seen against all."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
 
     def margins(self, values: Floats) -> tuple[Floats, Floats]:
         """Return how far each pair lies ahead of its source's best other pair, and of its target's."""

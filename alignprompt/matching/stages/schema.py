@@ -1,6 +1,5 @@
 """What a schema says, seen across the anchors: domains, ranges, types and disjointness."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +9,9 @@ from alignprompt.matching.anchors import anchors_by_confidence
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
-from alignprompt.matching.numbering import CandidateNumbers
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.stages import meaning, names
-from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.matching.stages.stage import Selected, Stage, notable_steps
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.arrays import row_products
 from alignprompt.ontology.entities import EntityKind
@@ -35,18 +33,8 @@ _DATATYPE_FAMILIES = {
 """By a part of the datatype's name. Text is in none, since anything is kept as text somewhere."""
 
 
-@dataclass(frozen=True, eq=False)
-class Schemas:
+class Schemas(Selected):
     """Some candidates, with the classes and properties that they are tied to."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        """The pairs that are looked at."""
-        return self.candidates.pairs[self.rows]
 
     @cached_property
     def domains(self) -> Relation:

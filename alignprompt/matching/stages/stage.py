@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic
 
 import numpy as np
@@ -10,12 +11,27 @@ from alignprompt.matching.candidates import Candidates, Values
 from alignprompt.matching.context import Context
 from alignprompt.matching.features import Feature, Findings
 from alignprompt.matching.numbering import CandidateNumbers
+from alignprompt.matching.pairs import Pairs
 from alignprompt.ontology.hierarchy import Flags
 
 Explain = Callable[[Context, Candidates, CandidateNumbers], list[str]]
 
 _NOTABLE_LOG_ODDS = 0.3
 """A smaller step moves a confidence by less than 0.08, and is not worth a reader's time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Selected:
+    """The candidates that a stage looks at. Its findings are a subclass, which works out what its features share."""
+
+    context: Context
+    candidates: Candidates
+    rows: CandidateNumbers
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """The pairs of those rows."""
+        return self.candidates.pairs[self.rows]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,6 +1,5 @@
 """What the files themselves say of a pair: cross-references, shared instances and definitions."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +9,8 @@ from alignprompt.matching.context import Context
 from alignprompt.matching.definitions import Definitions
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
 from alignprompt.matching.numbering import CandidateNumbers
-from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.stages import names, wording
-from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.matching.stages.stage import Selected, Stage, notable_steps
 from alignprompt.ontology import Ontology
 from alignprompt.ontology.hierarchy import Flags, Floats
 
@@ -20,18 +18,8 @@ _AMPLE_INSTANCES = 10
 _HALF = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class Stated:
+class Stated(Selected):
     """Some candidates, by what their files state."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        """The pairs that are looked at."""
-        return self.candidates.pairs[self.rows]
 
     @cached_property
     def definitions(self) -> Definitions:

@@ -1,6 +1,5 @@
 """What the two hierarchies say, seen across the anchors. Where they say nothing, a feature is NaN."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +10,10 @@ from alignprompt.matching.anchors import anchors_by_confidence
 from alignprompt.matching.candidates import Candidates
 from alignprompt.matching.context import Context
 from alignprompt.matching.features import AGAINST, EITHER, FOR, Features
-from alignprompt.matching.numbering import CandidateNumbers, ClassNumbers
+from alignprompt.matching.numbering import ClassNumbers
 from alignprompt.matching.pairs import Pairs
 from alignprompt.matching.stages import names, wording
-from alignprompt.matching.stages.stage import Stage, notable_steps
+from alignprompt.matching.stages.stage import Selected, Stage, notable_steps
 from alignprompt.ontology import Hierarchy
 from alignprompt.ontology.arrays import row_products
 from alignprompt.ontology.hierarchy import Flags, Floats, incidence
@@ -31,18 +30,8 @@ class Relatives(NamedTuple):
     more: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Places:
+class Places(Selected):
     """Where the classes of some candidates stand in their hierarchies."""
-
-    context: Context
-    candidates: Candidates
-    rows: CandidateNumbers
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        """The pairs that are looked at."""
-        return self.candidates.pairs[self.rows]
 
     @cached_property
     def anchors(self) -> Pairs:
