@@ -21,6 +21,8 @@ from alignprompt.ontology.hierarchy import Flags, Floats
 
 _IMAGINED_UNMATCHED = 20
 """Counted in with the real entities, so that a few pairs in a short list prove no overlap."""
+_TELLING_WORD = 0.3
+"""The weight of a word that is in no large share of the names, and has no good stand-in."""
 _SMALL_TASK = 300
 """Below this size, a smaller one is no reason to trust a look-alike more."""
 _WEAKEST_RIVAL = 0.001
@@ -164,6 +166,8 @@ def _select(context: Context, candidates: Candidates) -> Flags:
     """A shared name or a contradiction means the same on any task, and a cross-reference was weighed on this one."""
     is_settled = names.shares_a_full_name(candidates) | (candidates[wording.contradiction] > 0)
     is_settled |= candidates[statements.cross_reference] > 0
+    # Two siblings that are left over, such as "skin tumour" and "breast tumour", are no match for being the last.
+    is_settled |= (candidates[names.words_of_both] > _TELLING_WORD) & (candidates.log_odds < 0)
     return (candidates.plausible | candidates.by_meaning) & ~is_settled
 
 
