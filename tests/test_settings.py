@@ -115,7 +115,7 @@ def test_every_public_function_checks_its_options(call, message):
 
 
 def test_align_reads_another_language_and_records_it(bilingual):
-    assert labels(alignprompt.align(*bilingual, **PLAIN)) == set()
+    assert labels(alignprompt.align(*bilingual, **PLAIN)) == set(TREES.items())
     result = alignprompt.align(*bilingual, language="de", threshold="0.5", run_folder="run", **PLAIN)
     assert labels(result) == {(name, name) for name in TREES.values()}
     recorded = json.loads(Path("run/run.json").read_text())["settings"]
