@@ -33,8 +33,9 @@ def align(**options):
 
 def test_a_function_is_asked_about_iris_and_labels_and_improves_the_alignment():
     oracle, (source, target) = Oracle(), map(alignprompt.load, SIDES)
-    result = align(judge=oracle, run_folder="run")
-    assert alignprompt.evaluate(result, REFERENCE).f1 > alignprompt.evaluate(align(model="none"), REFERENCE).f1
+    # At the usual threshold, the demo leaves a judge next to nothing to gain.
+    result, plain = align(judge=oracle, threshold=0.9, run_folder="run"), align(model="none", threshold=0.9)
+    assert alignprompt.evaluate(result, REFERENCE).f1 > alignprompt.evaluate(plain, REFERENCE).f1
     last = oracle.questions[-1]
     assert last.source_label == source.names[source.index[last.source]]
     assert last.target_label == target.names[target.index[last.target]]
