@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -50,7 +50,7 @@ class CrossReferences:
         _, vocabulary = np.unique([name for name, _ in numbers], return_inverse=True)
         return cls(source, target, vocabulary, anchors)
 
-    @property
+    @cached_property
     def pairs(self) -> Pairs:
         """The pairs that have a key in common."""
         return in_one_row(self.source.T.tocsr(), self.target.T.tocsr())
@@ -60,9 +60,8 @@ class CrossReferences:
 
         A key that several entities of one side hold can be right for only one of them.
         """
-        holders = np.maximum(self.source.sum(axis=0), self.target.sum(axis=0))
         pair, key = self._shared(pairs).nonzero()
-        return group_max(pair, self._precision()[self.vocabulary[key]] / holders[key], len(pairs))
+        return group_max(pair, self._precision()[self.vocabulary[key]] / self._holders[key], len(pairs))
 
     def conflict(self, pairs: Pairs) -> Floats:
         """Where both cite a vocabulary but not the same id, return how seldom the anchors do that; else 0."""
@@ -74,13 +73,16 @@ class CrossReferences:
 
     def _precision(self) -> Floats:
         """For each vocabulary, of the pairs that it makes and that the names can test, the share that they confirm."""
-        pairs = self.pairs
-        tested = pairs[pairs.touching(self.anchors)]
-        holders = np.maximum(self.source.sum(axis=0), self.target.sum(axis=0))
+        tested = self.pairs[self.pairs.touching(self.anchors)]
         pair, key = self._shared(tested).nonzero()
         vocabulary, count = self.vocabulary[key], self._vocabulary_count
         confirmed = group_sum(vocabulary, tested.among(self.anchors)[pair].astype(float), count)
-        return _shrunk(confirmed, np.maximum(group_sum(vocabulary, 1 / holders[key], count), confirmed))
+        return _shrunk(confirmed, np.maximum(group_sum(vocabulary, 1 / self._holders[key], count), confirmed))
+
+    @cached_property
+    def _holders(self) -> Indices:
+        """For each key, how many entities hold it on the side where more do."""
+        return np.asarray(np.maximum(self.source.sum(axis=0), self.target.sum(axis=0)))
 
     def _shared(self, pairs: Pairs) -> sparse.csr_array:
         return self.source[pairs.source].multiply(self.target[pairs.target]).tocsr()
